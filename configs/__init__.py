@@ -1,0 +1,1 @@
+"""Training configs, installed as `spacy_vn_ta.configs`."""

@@ -1,0 +1,1 @@
+"""Scores, error types and audits: pure functions over spans."""

@@ -1,0 +1,21 @@
+"""The `spacy-vn-ta` command."""
+
+import sys
+
+import typer
+
+from ..files import InputError
+
+app = typer.Typer(
+    help="Vietnamese and Tamil named entity recognition, with error analysis.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app(prog_name="spacy-vn-ta")
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""Thinc architectures: the adapter between spaCy and torch."""

@@ -1,0 +1,56 @@
+"""Empty, ready and trained pipelines.
+
+spaCy is imported late: this module loads with the package, in commands that never need it.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .files import InputError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+LANGUAGES = ("vi", "ta")
+READY_PIPELINES = Path(__file__).parent / "ready"
+
+
+def blank(lang: str) -> "Language":
+    """An empty pipeline for "vi" or "ta" with our tokenizer."""
+    import spacy
+
+    _check_language(lang)
+    tokenizer = {"@tokenizers": "spacy_vn_ta.Tokenizer.v1"}
+    return spacy.blank(lang, config={"nlp": {"tokenizer": tokenizer}})
+
+
+def load(lang: str, **options: Any) -> "Language":
+    """The ready pipeline for "vi" or "ta". Options are those of `spacy.load`."""
+    import spacy
+
+    _check_language(lang)
+    return spacy.load(READY_PIPELINES / lang, **options)
+
+
+def load_pipeline(name: str | Path) -> "Language":
+    """A pipeline as commands name it: "vi", "ta", a folder or an installed package."""
+    import spacy
+
+    if isinstance(name, str) and name in LANGUAGES:
+        return load(name)
+    if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name))):
+        raise InputError(
+            name,
+            "not a pipeline: expected vi, ta, an installed pipeline, "
+            "or a folder with a config.cfg, such as training/NAME/model-best",
+        )
+    try:
+        return spacy.load(name)
+    except Exception as error:  # A damaged file can fail in any of spaCy's readers.
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(name, f"cannot load this pipeline: {cause}") from error
+
+
+def _check_language(lang: str) -> None:
+    if lang not in LANGUAGES:
+        raise ValueError(f"Unknown language {lang!r}: expected one of {', '.join(LANGUAGES)}")

@@ -1,0 +1,1 @@
+"""The networks and the CRF, which know nothing of spaCy."""

@@ -1,0 +1,1 @@
+"""Tagging files in bulk, on one machine or a cluster."""

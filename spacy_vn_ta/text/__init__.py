@@ -1,0 +1,1 @@
+"""Lookup keys, tokenizers, sentences and tag schemes."""

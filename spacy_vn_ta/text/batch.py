@@ -1,0 +1,112 @@
+"""Docs as flat arrays, so that the work in Python is per distinct token, not per token."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from spacy.attrs import ENT_IOB, ORTH, SENT_START, SPACY
+from spacy.tokens import Doc, Span
+
+from .keys import normal_form
+from .sentences import BLANK, LINE_BREAK, PARAGRAPH, find_sentence_starts, token_kind
+
+IOB_UNSET, IOB_INSIDE = 0, 1
+_COLUMNS = [ORTH, SPACY, SENT_START, ENT_IOB]
+# No model reads this far into a token, and a huge one must not fill the caches.
+_MAX_TOKEN_LENGTH = 200
+
+
+class TokenBatch(list[Doc]):
+    """A list of Docs, with arrays over their *words*: the tokens that are not blank.
+
+    forms: the normal form of each distinct token.
+    form_ids: each word's index in `forms`.
+    positions: each word's index among all the tokens of the batch.
+    token_offsets, doc_offsets: where each Doc starts among the tokens and the words, then the end.
+    sentence_offsets: where each sentence starts among the words, then the end.
+    preset_iob: each word's `ent_iob` as earlier components left it.
+    """
+
+    def __init__(self, docs: Iterable[Doc]) -> None:
+        super().__init__(docs)
+        arrays = [doc.to_array(_COLUMNS) for doc in self]
+        table = np.concatenate(arrays) if arrays else np.zeros((0, len(_COLUMNS)), np.uint64)
+        self.token_offsets = np.cumsum([0, *map(len, arrays)])
+        orths, orth_ids = np.unique(table[:, 0], return_inverse=True)
+        described = [_describe(text[:_MAX_TOKEN_LENGTH]) for text in self._strings(orths)]
+        self.forms = [form for form, _ in described]
+        kinds = np.array([kind for _, kind in described], np.int64)[orth_ids]
+
+        self.positions = np.flatnonzero(kinds & BLANK == 0)
+        self.form_ids = orth_ids[self.positions]
+        self.doc_offsets = np.searchsorted(self.positions, self.token_offsets)
+        self.preset_iob = table[self.positions, 3]
+        self.sentence_offsets = self._find_sentences(kinds, table[:, 1], table[:, 2])
+
+    @classmethod
+    def of(cls, docs: Iterable[Doc]) -> "TokenBatch":
+        """The batch for these Docs, built only if they are not one already."""
+        return docs if isinstance(docs, cls) else cls(docs)
+
+    def _strings(self, orths: np.ndarray) -> Sequence[str]:
+        stores = {doc.vocab.strings for doc in self}
+        if len(stores) == 1:
+            return list(map(stores.pop().__getitem__, orths.tolist()))
+        texts = {token.orth: token.text for doc in self for token in doc}
+        return [texts[orth] for orth in orths.tolist()]
+
+    def _find_sentences(
+        self, kinds: np.ndarray, spaces: np.ndarray, preset_starts: np.ndarray
+    ) -> np.ndarray:
+        positions, n_words = self.positions, len(self.positions)
+        first = np.zeros(n_words + 1, bool)
+        first[self.doc_offsets] = True
+        glued = np.zeros(n_words, bool)
+        glued[1:] = (positions[1:] - positions[:-1] == 1) & (spaces[positions[:-1]] == 0)
+        # What a blank token says of a boundary holds for the next word.
+        blanks = np.flatnonzero(kinds & BLANK)
+        following = np.searchsorted(positions, blanks)
+        breaks = np.zeros(n_words + 1, np.int64)
+        np.bitwise_or.at(breaks, following, kinds[blanks] & (LINE_BREAK | PARAGRAPH))
+        starts = find_sentence_starts(kinds[positions], glued, breaks[:-1], first[:-1])
+
+        # Boundaries and entities that are already on the Docs overrule ours.
+        starts = np.append(starts & (preset_starts[positions] == 0), True)
+        starts[np.searchsorted(positions, np.flatnonzero(preset_starts == 1))] = True
+        starts[:-1] &= self.preset_iob != IOB_INSIDE
+        return np.flatnonzero(starts | first)
+
+    def sentence_starts(self) -> list[list[int]]:
+        """For each Doc, the indices of the tokens that start its second and later sentences."""
+        starts = self.sentence_offsets[:-1]
+        doc_ids = np.searchsorted(self.doc_offsets, starts, side="right") - 1
+        later = starts != self.doc_offsets[doc_ids]
+        tokens = self.positions[starts[later]] - self.token_offsets[doc_ids[later]]
+        by_doc: list[list[int]] = [[] for _ in self]
+        for doc_id, token in zip(doc_ids[later].tolist(), tokens.tolist(), strict=True):
+            by_doc[doc_id].append(token)
+        return by_doc
+
+    def mark_sentences(self) -> None:
+        """Make `doc.sents` work on the Docs that have no sentence boundaries yet."""
+        for doc, starts in zip(self, self.sentence_starts(), strict=True):
+            if doc.has_annotation(SENT_START):
+                continue
+            if starts:
+                column = np.full(len(doc), -1, np.int64)
+                column[[0, *starts]] = 1
+                doc.from_array([SENT_START], column.view(np.uint64))
+            elif len(doc) > 1:
+                doc[1].is_sent_start = False
+
+
+def split_sentences(doc: Doc) -> list[Span]:
+    """The sentences of a Doc: its own if it has boundaries, else by our rules."""
+    edges = [0, *TokenBatch([doc]).sentence_starts()[0], len(doc)]
+    return [doc[start:end] for start, end in zip(edges, edges[1:], strict=False) if end > start]
+
+
+@lru_cache(maxsize=1 << 17)
+def _describe(text: str) -> tuple[str, int]:
+    form = normal_form(text)
+    return form, token_kind(text, form.lower())

@@ -1,0 +1,64 @@
+"""Where sentences start, by rules over the kinds of neighbouring tokens."""
+
+import re
+
+import numpy as np
+
+# A token's kind is a sum of these.
+BLANK, LINE_BREAK, PARAGRAPH, STOP, DOT, ABBREVIATION, CLOSER, LOWER, COMMA = (
+    1 << bit for bit in range(9)
+)
+
+_KIND_PATTERNS = {
+    STOP | DOT: r"\.",
+    STOP: r"[.!?।]+",
+    CLOSER: r"""["')\]}]""",
+    COMMA: "[,;:]",
+    # Initials in either script, Tamil names of Latin letters, titles and parts of addresses.
+    ABBREVIATION: "[a-zđ]|[அ-ஹ][ா-்]?"
+    "|tp|tx|tt|kp|ql|gs|pgs|ts|tskh|ths|bs|ks|kts|ls|ng|nh|ph|th|tr|kh|ch"
+    "|mr|mrs|ms|dr|st|jr|prof|rs|vs"
+    "|எஸ்|எம்|என்|எல்|ஆர்|எச்|ஹெச்|எப்|எஃப்|எக்ஸ்|ஒய்|இரா|அஇ|திரு|திருமதி|செல்வி|டாக்டர்|இல",
+}
+_KINDS = list(_KIND_PATTERNS)
+_kind = re.compile("|".join(f"({pattern})" for pattern in _KIND_PATTERNS.values()))
+
+
+def token_kind(text: str, key: str) -> int:
+    """What the sentence rules need to know of a token with this text and lookup key."""
+    if not key:
+        breaks = len(f"{text}.".splitlines()) - 1
+        return BLANK | (LINE_BREAK if breaks else 0) | (PARAGRAPH if breaks > 1 else 0)
+    match = _kind.fullmatch(key)
+    kind = _KINDS[match.lastindex - 1] if match and match.lastindex else 0
+    return kind | LOWER if text[0].islower() else kind
+
+
+def find_sentence_starts(
+    kinds: np.ndarray, glued: np.ndarray, breaks: np.ndarray, first: np.ndarray
+) -> np.ndarray:
+    """Whether each token starts a sentence. All arrays run over the tokens that are not blank.
+
+    kinds: from `token_kind`.
+    glued: no whitespace comes before the token.
+    breaks: the LINE_BREAK and PARAGRAPH bits of the whitespace before the token.
+    first: the token is the first of its Doc.
+    """
+    # The rules look at the token before, passing over closing quotes and brackets.
+    closes = (kinds & CLOSER > 0) & glued & ~first
+    abbreviated = (kinds & DOT > 0) & glued & (_previous(kinds) & ABBREVIATION > 0) & ~first
+    anchor = np.maximum.accumulate(np.where(closes, 0, np.arange(len(kinds))))
+    before = _previous(np.where(abbreviated, 0, kinds)[anchor])
+
+    lower = kinds & LOWER > 0
+    # Only a plain stop and a space is enough before lower case, as in text typed without capitals.
+    ended = np.where(lower, (before & DOT > 0) & ~glued, before & STOP > 0)
+    continues = closes | (kinds & (STOP | COMMA) > 0)
+    # A new line that starts in lower case is a wrapped one.
+    return first | (ended & ~continues) | (breaks & np.where(lower, PARAGRAPH, LINE_BREAK) > 0)
+
+
+def _previous(values: np.ndarray) -> np.ndarray:
+    shifted = np.zeros_like(values)
+    shifted[1:] = values[:-1]
+    return shifted
