@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from .keys import normal_form
 from .sentences import BLANK, LINE_BREAK, PARAGRAPH, find_sentence_starts, token_kind
 
-IOB_UNSET, IOB_INSIDE = 0, 1
+IOB_UNSET, IOB_INSIDE, IOB_BEGIN = 0, 1, 3
 _COLUMNS = [ORTH, SPACY, SENT_START, ENT_IOB]
 # No model reads this far into a token, and a huge one must not fill the caches.
 _MAX_TOKEN_LENGTH = 200
@@ -19,11 +19,13 @@ _MAX_TOKEN_LENGTH = 200
 class TokenBatch(list[Doc]):
     """A list of Docs, with arrays over their *words*: the tokens that are not blank.
 
+    orths: the string id of every token.
     forms: the normal form of each distinct token.
     form_ids: each word's index in `forms`.
     positions: each word's index among all the tokens of the batch.
     token_offsets, doc_offsets: where each Doc starts among the tokens and the words, then the end.
     sentence_offsets: where each sentence starts among the words, then the end.
+    glued: no whitespace comes before the word.
     preset_iob: each word's `ent_iob` as earlier components left it.
     """
 
@@ -32,8 +34,10 @@ class TokenBatch(list[Doc]):
         arrays = [doc.to_array(_COLUMNS) for doc in self]
         table = np.concatenate(arrays) if arrays else np.zeros((0, len(_COLUMNS)), np.uint64)
         self.token_offsets = np.cumsum([0, *map(len, arrays)])
-        orths, orth_ids = np.unique(table[:, 0], return_inverse=True)
-        described = [_describe(text[:_MAX_TOKEN_LENGTH]) for text in self._strings(orths)]
+        self.orths = table[:, 0]
+        orths, orth_ids = np.unique(self.orths, return_inverse=True)
+        texts = distinct_texts(self, orths, ORTH)
+        described = [_describe(text[:_MAX_TOKEN_LENGTH]) for text in texts]
         self.forms = [form for form, _ in described]
         kinds = np.array([kind for _, kind in described], np.int64)[orth_ids]
 
@@ -41,34 +45,26 @@ class TokenBatch(list[Doc]):
         self.form_ids = orth_ids[self.positions]
         self.doc_offsets = np.searchsorted(self.positions, self.token_offsets)
         self.preset_iob = table[self.positions, 3]
-        self.sentence_offsets = self._find_sentences(kinds, table[:, 1], table[:, 2])
+        before = self.positions[:-1]
+        self.glued = np.zeros(len(self.positions), bool)
+        self.glued[1:] = (self.positions[1:] - before == 1) & (table[before, 1] == 0)
+        self.sentence_offsets = self._find_sentences(kinds, table[:, 2])
 
     @classmethod
     def of(cls, docs: Iterable[Doc]) -> "TokenBatch":
         """The batch for these Docs, built only if they are not one already."""
         return docs if isinstance(docs, cls) else cls(docs)
 
-    def _strings(self, orths: np.ndarray) -> Sequence[str]:
-        stores = {doc.vocab.strings for doc in self}
-        if len(stores) == 1:
-            return list(map(stores.pop().__getitem__, orths.tolist()))
-        texts = {token.orth: token.text for doc in self for token in doc}
-        return [texts[orth] for orth in orths.tolist()]
-
-    def _find_sentences(
-        self, kinds: np.ndarray, spaces: np.ndarray, preset_starts: np.ndarray
-    ) -> np.ndarray:
+    def _find_sentences(self, kinds: np.ndarray, preset_starts: np.ndarray) -> np.ndarray:
         positions, n_words = self.positions, len(self.positions)
         first = np.zeros(n_words + 1, bool)
         first[self.doc_offsets] = True
-        glued = np.zeros(n_words, bool)
-        glued[1:] = (positions[1:] - positions[:-1] == 1) & (spaces[positions[:-1]] == 0)
         # What a blank token says of a boundary holds for the next word.
         blanks = np.flatnonzero(kinds & BLANK)
         following = np.searchsorted(positions, blanks)
         breaks = np.zeros(n_words + 1, np.int64)
         np.bitwise_or.at(breaks, following, kinds[blanks] & (LINE_BREAK | PARAGRAPH))
-        starts = find_sentence_starts(kinds[positions], glued, breaks[:-1], first[:-1])
+        starts = find_sentence_starts(kinds[positions], self.glued, breaks[:-1], first[:-1])
 
         # Boundaries and entities that are already on the Docs overrule ours.
         starts = np.append(starts & (preset_starts[positions] == 0), True)
@@ -87,9 +83,9 @@ class TokenBatch(list[Doc]):
             by_doc[doc_id].append(token)
         return by_doc
 
-    def mark_sentences(self) -> None:
-        """Make `doc.sents` work on the Docs that have no sentence boundaries yet."""
-        for doc, starts in zip(self, self.sentence_starts(), strict=True):
+    def mark_sentences(self, docs: Iterable[Doc] | None = None) -> None:
+        """Make `doc.sents` work on the Docs, or these copies of them, that have no boundaries."""
+        for doc, starts in zip(docs or self, self.sentence_starts(), strict=True):
             if doc.has_annotation(SENT_START):
                 continue
             if starts:
@@ -98,6 +94,15 @@ class TokenBatch(list[Doc]):
                 doc.from_array([SENT_START], column.view(np.uint64))
             elif len(doc) > 1:
                 doc[1].is_sent_start = False
+
+
+def distinct_texts(docs: Sequence[Doc], ids: np.ndarray, attribute: int) -> list[str]:
+    """The strings behind values of a token attribute, even if the Docs' vocabularies differ."""
+    stores = {doc.vocab.strings for doc in docs}
+    if len(stores) == 1:
+        return list(map(stores.pop().__getitem__, ids.tolist()))
+    texts = {i: doc.vocab.strings[i] for doc in docs for i in doc.to_array(attribute).tolist()}
+    return [texts[i] for i in ids.tolist()]
 
 
 def split_sentences(doc: Doc) -> list[Span]:

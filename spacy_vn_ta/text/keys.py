@@ -57,6 +57,11 @@ def fold_case(form: str) -> str:
     return form if form == LINK_KEY else form.lower()
 
 
+def count_visible(text: str) -> int:
+    """How many characters are not whitespace, underscores or invisible marks."""
+    return len(_separators.sub("", _invisible.sub("", text)))
+
+
 def strip_diacritics(text: str) -> str:
     """Vietnamese as typed on a plain keyboard: Đà Nẵng gives Da Nang. Tamil is unchanged."""
     bare = unicodedata.normalize("NFD", text).translate(_WITHOUT_DIACRITICS)

@@ -1,0 +1,46 @@
+"""Text as people type it in a hurry. Each augmenter respells a share of the Examples."""
+
+import random
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+
+from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START, SPACY
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..text.keys import strip_diacritics
+
+Augmenter = Callable[[Language | None, Example], Iterator[Example]]
+_KEPT_ATTRIBUTES = [ENT_IOB, ENT_TYPE, SENT_START]
+
+
+def create_case_augmenter(lower: float = 0.15, upper: float = 0.02) -> Augmenter:
+    """`spacy_vn_ta.case.v1`: the shares to put in lower case and in capitals."""
+    return partial(_augment, [(lower, str.lower), (upper, str.upper)])
+
+
+def create_diacritics_augmenter(level: float = 0.12) -> Augmenter:
+    """`spacy_vn_ta.no_diacritics.v1`: the share to strip of Vietnamese diacritics."""
+    return partial(_augment, [(level, lru_cache(maxsize=1 << 16)(strip_diacritics))])
+
+
+def _augment(
+    respellings: list[tuple[float, Callable[[str], str]]], nlp: Language | None, example: Example
+) -> Iterator[Example]:
+    draw = random.random()
+    for share, respell in respellings:
+        if draw < share:
+            yield Example(
+                _respell(example.predicted, respell), _respell(example.reference, respell)
+            )
+            return
+        draw -= share
+    yield example
+
+
+def _respell(doc: Doc, respell: Callable[[str], str]) -> Doc:
+    # A lone accent would vanish, and a token cannot be empty.
+    words = [respell(token.text) or "_" for token in doc]
+    respelled = Doc(doc.vocab, words, doc.to_array(SPACY).astype(bool).tolist())
+    return respelled.from_array(_KEPT_ATTRIBUTES, doc.to_array(_KEPT_ATTRIBUTES))
