@@ -1,0 +1,100 @@
+"""FIRE: a file of tweets, and a file of entities given by tweet id and offset."""
+
+import re
+from collections.abc import Iterable
+
+from ..files import InputError
+from .records import Entity, Ledger, Lines, Place, Record, quote
+from .standoff import add_entity, find_string
+
+_key = re.compile(r"[A-Za-z][A-Za-z_ -]*:\s*")
+_number = re.compile(r"-?[0-9]{1,18}")
+_FIELDS = "tweet id, user id, tag, string, start and length"
+
+
+def read_fire(
+    raw_files: Iterable[tuple[str, Lines]],
+    annotation_files: Iterable[tuple[str, Lines]],
+    ledger: Ledger,
+) -> list[Record]:
+    records = []
+    by_id: dict[str, list[Record]] = {}
+    for file, lines in raw_files:
+        for place, tweet_id, text in _tweets(file, lines, ledger):
+            namesakes = by_id.setdefault(tweet_id, [])
+            if any(text == record.text for record in namesakes):
+                ledger.add("noted", place, f"tweet {quote(tweet_id)} again, passed over")
+                continue
+            if namesakes:
+                ledger.add("noted", place, f"another text with id {quote(tweet_id)}; both are kept")
+            records.append(Record(place, text))
+            namesakes.append(records[-1])
+
+    for file, lines in annotation_files:
+        for tweet_id, entity, string in _annotations(file, lines, ledger):
+            if tweet_id in by_id:
+                add_entity(_owner(by_id[tweet_id], entity, string), entity, string, ledger)
+            else:
+                ledger.read += 1
+                cause = f"{quote(string, entity.label)} is for an unknown tweet, {quote(tweet_id)}"
+                ledger.add("rejected", entity.place, cause)
+    return records
+
+
+def _tweets(file: str, lines: Lines, ledger: Ledger) -> Iterable[tuple[Place, str, str]]:
+    first = True
+    for number, line in lines:
+        if not line.strip():
+            continue
+        place, cells = Place(file, number), line.split("\t", 2)
+        if len(cells) < 3:
+            cause = "expected the fire format's tweet id, user id and tweet, with tabs between them"
+            raise InputError(file, f"{cause}, found {quote(line)}", number)
+        if first and re.fullmatch(r"(?i)(tweet)?[ _-]?id", cells[0].strip()):
+            ledger.add("noted", place, "a header row, passed over")
+        else:
+            yield place, _value(cells[0]), cells[2]
+        first = False
+
+
+def _annotations(file: str, lines: Lines, ledger: Ledger) -> Iterable[tuple[str, Entity, str]]:
+    first = True
+    for number, line in lines:
+        if not line.strip():
+            continue
+        place, cells = Place(file, number), line.strip().split("\t")
+        if len(cells) < 6:
+            cause = f"expected {_FIELDS}, with tabs between them, found {quote(line)}"
+            raise InputError(file, cause, number)
+        start, length, label = _value(cells[-2]), _value(cells[-1]), _value(cells[2])
+        # A string such as "Re:Zero" has no key to lose unless its neighbours have theirs.
+        string = "\t".join(cells[3:-2])
+        string = _value(string) if _key.match(cells[-1].strip()) else string
+        if _number.fullmatch(start) and _number.fullmatch(length):
+            yield (
+                _value(cells[0]),
+                Entity(int(start), int(start) + int(length), label, place),
+                string,
+            )
+        elif first and not re.search("[0-9]", line):
+            ledger.add("noted", place, "a header row, passed over")
+        else:
+            cause = f"start and length must be whole numbers, not {quote(start)}, {quote(length)}"
+            raise InputError(file, cause, number)
+        first = False
+
+
+def _value(cell: str) -> str:
+    cell = cell.strip().lstrip("\ufeff")
+    key = _key.match(cell)
+    return cell[key.end() :] if key else cell
+
+
+def _owner(namesakes: list[Record], entity: Entity, string: str) -> Record:
+    """Of the tweets that share an id, the one that has the string nearest to its offset."""
+
+    def distance(record: Record) -> float:
+        found = find_string(record.text, string, entity.start)
+        return abs(found[0] - entity.start) if found else float("inf")
+
+    return namesakes[0] if len(namesakes) == 1 else min(namesakes, key=distance)
