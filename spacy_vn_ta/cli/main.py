@@ -5,6 +5,8 @@ import sys
 import typer
 
 from ..files import InputError
+from .convert import convert
+from .tag import tag
 
 app = typer.Typer(
     help="Vietnamese and Tamil named entity recognition, with error analysis.",
@@ -12,6 +14,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(convert)
+app.command()(tag)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """What the token-per-line formats share: rows of a word and its tags, to a record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..files import InputError
@@ -9,6 +9,7 @@ from .records import Entity, Ledger, Place, Record, Sentence, quote
 from .spacing import spaces_before, spell_out
 
 DOCUMENT_MARK = "-DOCSTART-"
+MAX_SENTENCES = 1000
 
 
 class Row(NamedTuple):
@@ -24,16 +25,37 @@ def split_cells(line: str) -> list[str]:
     return [cell for cell in line.split(" ") if cell]
 
 
-def rows_to_record(
+def rows_to_records(
     file: str,
-    sentences: Sequence[Sequence[Row]],
+    documents: Iterable[Sequence[Sequence[Row]]],
     *,
     word_column: int,
     tag_columns: Sequence[int],
     lang: str,
     ledger: Ledger,
+) -> list[Record]:
+    """A record for each document, given as its sentences' rows. Columns count from 0."""
+    records = []
+    for document in filter(None, documents):
+        parts = [document]
+        # Many files have one document mark at the top, whatever follows it.
+        if len(document) > MAX_SENTENCES:
+            cause = f"a document of over {MAX_SENTENCES:,} sentences, read as a Doc per sentence"
+            ledger.add("noted", Place(file, document[0][0].line), cause)
+            parts = [[sentence] for sentence in document]
+        for sentences in parts:
+            records.append(_record(file, sentences, word_column, tag_columns, lang, ledger))
+    return records
+
+
+def _record(
+    file: str,
+    sentences: Sequence[Sequence[Row]],
+    word_column: int,
+    tag_columns: Sequence[int],
+    lang: str,
+    ledger: Ledger,
 ) -> Record:
-    """One document's sentences as a record. Columns count from 0."""
     spell = spell_out if lang == "vi" else str
     words = [[spell(row.cells[word_column].strip()) for row in rows] for rows in sentences]
     spaces = spaces_before(words)
@@ -75,5 +97,5 @@ def _add_entities(
         entity = Entity(tokens[start][0], tokens[end - 1][1], label, Place(file, rows[start].line))
         record.entities.append(entity)
         if continues_entity(tags[start]):
-            cause = f"{record.quote(entity)} starts with {tags[start][:2]}, read as B-"
-            ledger.add("repaired", entity.place, cause)
+            cause = "an entity starts with a tag that continues one, read as B-"
+            ledger.add("repaired", entity.place, cause, record.quote(entity))

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from ..files import InputError
 from ..text.tags import OUTSIDE, is_tag
-from .columns import DOCUMENT_MARK, Row, rows_to_record, split_cells
+from .columns import DOCUMENT_MARK, Row, rows_to_records, split_cells
 from .records import Ledger, Lines, Place, Record, quote
 
 _comment = re.compile(r"#+ +\S|#\S*\s*=")
 _header = re.compile(r"(?i)(word|token|text|form|id)s?")
+# Files joined with `cat` keep their byte order marks. WikiANN has one as a word.
+_stray_bom = re.compile(r"^\ufeff(?![ \t])")
 _CHUNK_TAGS = {"B-NP", "I-NP"}
 
 
@@ -27,24 +29,20 @@ def read_conll(
     if len(documents) == 1:
         documents = [[sentence] for sentence in sentences]
     rows = [row for sentence in sentences for row in sentence]
+    _drop_padding(rows)
     word_column = int(len(rows[0].cells) > 2 and all(map(_is_numbered, sentences)))
     _check_shape(file, rows, word_column)
     tag_column = _tag_column(file, rows, column)
-    return [
-        rows_to_record(
-            file, doc, word_column=word_column, tag_columns=[tag_column], lang=lang, ledger=ledger
-        )
-        for doc in documents
-        if doc
-    ]
+    return rows_to_records(
+        file, documents, word_column=word_column, tag_columns=[tag_column], lang=lang, ledger=ledger
+    )
 
 
 def _documents(file: str, lines: Lines, ledger: Ledger) -> list[list[list[Row]]]:
     documents: list[list[list[Row]]] = [[]]
     sentence: list[Row] = []
     for number, line in lines:
-        # Files joined with `cat` keep their byte order marks.
-        line = line.removeprefix("\ufeff") if not sentence else line
+        line = line if sentence else _stray_bom.sub("", line)
         cells = split_cells(line)
         if not line.strip():
             sentence = []
@@ -64,6 +62,13 @@ def _documents(file: str, lines: Lines, ledger: Ledger) -> list[list[list[Row]]]
 def _is_comment(line: str, cells: Sequence[str]) -> bool:
     """`# O` is the token `#`, while `# text = O` is a comment."""
     return bool(_comment.match(line)) and ("=" in cells[1:3] or not any(map(is_tag, cells)))
+
+
+def _drop_padding(rows: Sequence[Row]) -> None:
+    """Columns lined up with runs of tabs have empty cells between them."""
+    if len({len(row.cells) for row in rows}) > 1:
+        for row in rows:
+            row.cells[1:] = filter(None, row.cells[1:])
 
 
 def _is_numbered(sentence: Sequence[Row]) -> bool:

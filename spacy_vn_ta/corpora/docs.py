@@ -1,6 +1,7 @@
-"""Records to Docs. The only part of this package that needs spaCy."""
+"""Records to Docs and back. Parsing needs no spaCy; this does."""
 
 from collections.abc import Iterable
+from itertools import chain, repeat
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin, Span
@@ -8,7 +9,11 @@ from spacy.util import get_lang_class
 from spacy.vocab import Vocab, create_vocab
 
 from ..files import InputError
-from .records import Record
+from ..text.batch import split_sentences
+from ..text.tags import entities_to_tags
+from .columns import DOCUMENT_MARK
+from .records import Entity, Ledger, Place, Record
+from .standoff import add_entity, add_sentences
 from .tokens import token_ranges
 
 NESTED = "nested"
@@ -54,6 +59,24 @@ def record_to_doc(record: Record, vocab: Vocab) -> Doc:
     return doc
 
 
+def doc_to_record(doc: Doc, place: Place, ledger: Ledger) -> Record:
+    """The place stands in for a Doc that does not say where it came from."""
+    lines = doc.user_data.get("lines") or [place.line]
+    place = Place(doc.user_data.get("source", place.file), lines[0])
+    record = Record(place, doc.text)
+    record.tokens = [(token.idx, token.idx + len(token)) for token in doc if not token.is_space]
+    if doc.has_annotation("SENT_START"):
+        starts = (token.idx for token in doc if token.is_sent_start)
+        add_sentences(record, zip(starts, chain(lines, repeat(lines[-1])), strict=False))
+    if not doc.has_annotation("ENT_IOB", require_complete=True):
+        ledger.add("noted", place, "tokens without entity annotation, read as O")
+    spans = chain(doc.ents, doc.spans.get(NESTED, ()))
+    for start, end, label in dict.fromkeys((s.start_char, s.end_char, s.label_) for s in spans):
+        score = doc.user_data.get(("._.", "score", start, end))
+        add_entity(record, Entity(start, end, label, place, score), None, ledger)
+    return record
+
+
 def read_docbin(path: Path, vocab: Vocab) -> list[Doc]:
     try:
         return list(DocBin(store_user_data=True).from_disk(path).get_docs(vocab))
@@ -67,3 +90,21 @@ def write_docbin(records: Iterable[Record], path: Path, lang: str) -> None:
     vocab = make_vocab(lang)
     docs = (record_to_doc(record, vocab) for record in records)
     DocBin(docs=docs, store_user_data=True).to_disk(path)
+
+
+def write_conll(records: Iterable[Record], path: Path, lang: str) -> None:
+    """Word and IOB2 tag. Text without sentence boundaries gets those of our rules."""
+    vocab = make_vocab(lang)
+    joiner = "_" if lang == "vi" else " "
+    documents = []
+    for record in records:
+        doc = record_to_doc(record, vocab)
+        tags = entities_to_tags(((e.start, e.end, e.label_) for e in doc.ents), len(doc))
+        sentences = (
+            "".join(f"{joiner.join(t.text.split())}\t{tags[t.i]}\n" for t in span if not t.is_space)
+            for span in split_sentences(doc)
+        )
+        documents.append(list(filter(None, sentences)))
+    mark = [f"{DOCUMENT_MARK}\tO\n"] if any(len(blocks) > 1 for blocks in documents) else []
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{block}\n" for blocks in documents if blocks for block in mark + blocks)

@@ -23,21 +23,25 @@ def read_fire(
         for place, tweet_id, text in _tweets(file, lines, ledger):
             namesakes = by_id.setdefault(tweet_id, [])
             if any(text == record.text for record in namesakes):
-                ledger.add("noted", place, f"tweet {quote(tweet_id)} again, passed over")
+                ledger.add("noted", place, "a repeated tweet, passed over", quote(tweet_id))
                 continue
             if namesakes:
-                ledger.add("noted", place, f"another text with id {quote(tweet_id)}; both are kept")
+                ledger.add("noted", place, "two texts with one id, both kept", quote(tweet_id))
             records.append(Record(place, text))
             namesakes.append(records[-1])
 
     for file, lines in annotation_files:
-        for tweet_id, entity, string in _annotations(file, lines, ledger):
+        annotations = list(_annotations(file, lines, ledger))
+        tweet_ids = {tweet_id for tweet_id, _, _ in annotations}
+        if len(tweet_ids) > 1 and tweet_ids.isdisjoint(by_id):
+            cause = "none of its tweet ids is in the raw file: are the two a pair?"
+            raise InputError(file, cause, annotations[0][1].place.line)
+        for tweet_id, entity, string in annotations:
             if tweet_id in by_id:
                 add_entity(_owner(by_id[tweet_id], entity, string), entity, string, ledger)
             else:
-                ledger.read += 1
-                cause = f"{quote(string, entity.label)} is for an unknown tweet, {quote(tweet_id)}"
-                ledger.add("rejected", entity.place, cause)
+                detail = f"{quote(string, entity.label)} in {quote(tweet_id)}"
+                ledger.turn_away(entity.place, "an unknown tweet id", detail)
     return records
 
 

@@ -1,6 +1,6 @@
 """What every reader gives: plain records, and an account of what happened to each entity."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -62,12 +62,12 @@ class Record:
 
 
 class Note(NamedTuple):
+    """The cause is the same for every note of a kind; the detail is this note's own."""
+
     outcome: Outcome
     place: Place
     cause: str
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.outcome}: {self.cause}"
+    detail: str
 
 
 @dataclass
@@ -82,14 +82,16 @@ class Ledger:
     read: int = 0
     notes: list[Note] = field(default_factory=list)
 
-    def add(self, outcome: Outcome, place: Place, cause: str) -> None:
-        self.notes.append(Note(outcome, place, cause))
+    def add(self, outcome: Outcome, place: Place, cause: str, detail: str = "") -> None:
+        self.notes.append(Note(outcome, place, cause, detail))
 
-    def with_outcome(self, outcome: Outcome) -> Iterator[Note]:
-        return (note for note in self.notes if note.outcome == outcome)
+    def turn_away(self, place: Place, cause: str, detail: str = "") -> None:
+        """Count an entity that is rejected as soon as it is read."""
+        self.read += 1
+        self.add("rejected", place, cause, detail)
 
     def count(self, outcome: Outcome) -> int:
-        return sum(1 for _ in self.with_outcome(outcome))
+        return sum(note.outcome == outcome for note in self.notes)
 
 
 def quote(text: str, label: str | None = None) -> str:

@@ -27,10 +27,6 @@ _DAMAGE = (
 )
 
 
-def is_collection(path: Path) -> bool:
-    return path.is_dir() or _archive.search(path.name) is not None
-
-
 def text_files(path: Path, members: Sequence[str] = ()) -> Iterator[tuple[str, Lines]]:
     """The name and numbered lines of each file, in order of name.
 

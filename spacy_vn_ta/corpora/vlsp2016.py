@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..files import InputError
 from ..text.tags import OUTSIDE, is_tag
-from .columns import DOCUMENT_MARK, Row, rows_to_record, split_cells
+from .columns import DOCUMENT_MARK, Row, rows_to_records, split_cells
 from .records import Ledger, Lines, Place, Record, quote
 
 _ENTITY, _NESTED, _WIDTH = 3, 4, 5
@@ -13,13 +13,10 @@ _heading = re.compile(r"<(?:title|editor)s?>")
 
 
 def read_vlsp2016(file: str, lines: Lines, lang: str, ledger: Ledger) -> list[Record]:
-    return [
-        rows_to_record(
-            file, article, word_column=0, tag_columns=(_ENTITY, _NESTED), lang=lang, ledger=ledger
-        )
-        for article in _articles(file, lines, ledger)
-        if article
-    ]
+    articles = _articles(file, lines, ledger)
+    return rows_to_records(
+        file, articles, word_column=0, tag_columns=(_ENTITY, _NESTED), lang=lang, ledger=ledger
+    )
 
 
 def _articles(file: str, lines: Lines, ledger: Ledger) -> Iterator[list[list[Row]]]:
@@ -50,7 +47,7 @@ def _articles(file: str, lines: Lines, ledger: Ledger) -> Iterator[list[list[Row
                 continue
             is_word = len(split_cells(raw)) >= _NESTED and not raw.startswith("\t")
             fate = "read as a word" if is_word else "passed over"
-            ledger.add("noted", place, f"{quote(raw.strip())} after a sentence mark, {fate}")
+            ledger.add("noted", place, f"text after a sentence mark, {fate}", quote(raw.strip()))
             if not is_word:
                 continue
         if line:
@@ -77,10 +74,10 @@ def _row(line: str, place: Place, ledger: Ledger) -> Row:
             place.line,
         )
     if not is_tag(cells[_NESTED]):
-        ledger.add("noted", place, f"{quote(cells[_NESTED])} is not a nested tag, read as O")
+        ledger.add("noted", place, "a bad nested tag, read as O", quote(cells[_NESTED]))
         cells[_NESTED] = OUTSIDE
     if " " in cells[0]:
-        ledger.add("noted", place, f"{quote(cells[0])} holds a space, read as one word")
+        ledger.add("noted", place, "a word holds a space, read as one word", quote(cells[0]))
     if "Ð" in cells[0]:
-        ledger.add("noted", place, f"{quote(cells[0])} has Ð (U+00D0) for Đ; lookup keys fix it")
+        ledger.add("noted", place, "Ð (U+00D0) for Đ, kept; models read it as Đ", quote(cells[0]))
     return Row(place.line, cells)
