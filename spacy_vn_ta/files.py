@@ -32,7 +32,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     import smart_open
 
     try:
-        with path.open("rb") as raw, smart_open.open(raw, "rb") as stream:
+        with smart_open.open(path.absolute(), "rb") as stream:
             yield from decode_lines(stream, path)
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from error

@@ -1,5 +1,6 @@
 """`spacy_vn_ta.Transformer.v1`: spacy-transformers' encoder, fed normal forms in even batches."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
@@ -24,7 +25,7 @@ def build_transformer(
     name: str,
     window: int = 96,
     stride: int = 72,
-    train_embeddings: bool = False,
+    frozen_share: float = 0.25,
     reduced_precision: bool = True,
 ) -> Model[list[Doc], list[Floats2d]]:
     """The settings are described in docs/components.md."""
@@ -42,7 +43,7 @@ def build_transformer(
     )
     settings = {
         "window": window,
-        "train_embeddings": train_embeddings,
+        "frozen_share": frozen_share,
         "reduced_precision": reduced_precision,
     }
     return Model("passage_transformer", _forward, init=_init, layers=[encoder], attrs=settings)
@@ -59,8 +60,12 @@ def _find_transformer(model: Model) -> Any:
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     ops, batch = model.ops, TokenBatch.of(docs)
     network = _find_transformer(model).transformer
-    network.get_input_embeddings().requires_grad_(model.attrs["train_embeddings"])
     bfloat16 = model.attrs["reduced_precision"] and has_fast_bfloat16(network.device)
+    if is_train and model.attrs["frozen_share"]:
+        _freeze_bottom(network, model.attrs["frozen_share"])
+    if bfloat16:
+        # The fused attention has no fast bfloat16 path on the CPU.
+        network.set_attn_implementation("eager")
     rows = ops.alloc2f(len(batch.positions), network.config.hidden_size)
     backprops = []
     with (
@@ -82,6 +87,15 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         return []
 
     return split_by_doc(ops, rows, batch), backprop
+
+
+def _freeze_bottom(network: Any, share: float) -> None:
+    """The embeddings are two thirds of XLM-R's weights, and like the low layers gain little."""
+    n_frozen = int(share * network.config.num_hidden_layers)
+    for name, weight in network.named_parameters():
+        layer = re.search(r"\.layers?\.(\d+)\.", f".{name}")
+        if name.startswith("embeddings.") or (layer and int(layer[1]) < n_frozen):
+            weight.requires_grad_(False)
 
 
 def _keep_hidden_states(network: torch.nn.Module, inputs: Any, output: Any) -> Any:

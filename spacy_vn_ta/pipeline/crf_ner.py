@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -64,8 +64,8 @@ class CRFEntityRecognizer(Recognizer):
         vectors: str | None = None,
     ) -> None:
         """labels: any to learn besides the corpus's. vectors: a vector file or folder."""
-        validate_get_examples(get_examples, "CRFEntityRecognizer.initialize")
         examples = list(get_examples())
+        validate_examples(examples, "CRFEntityRecognizer.initialize")
         self.learn_labels([example.reference for example in examples], labels)
         batch = TokenBatch(example.predicted for example in examples)
         sample = TokenBatch([doc for doc in batch if len(doc)][:_SAMPLE_DOCS])

@@ -105,6 +105,12 @@ def distinct_texts(docs: Sequence[Doc], ids: np.ndarray, attribute: int) -> list
     return [texts[i] for i in ids.tolist()]
 
 
+def words_and_spaces(doc: Doc) -> tuple[list[str], list[bool]]:
+    """What `Doc` takes to build the same tokens, at a third of the cost of visiting each."""
+    orths, spaces = doc.to_array([ORTH, SPACY]).T
+    return list(map(doc.vocab.strings.__getitem__, orths.tolist())), (spaces != 0).tolist()
+
+
 def split_sentences(doc: Doc) -> list[Span]:
     """The sentences of a Doc: its own if it has boundaries, else by our rules."""
     edges = [0, *TokenBatch([doc]).sentence_starts()[0], len(doc)]

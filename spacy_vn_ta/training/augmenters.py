@@ -4,11 +4,12 @@ import random
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
-from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START, SPACY
+from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..text.batch import words_and_spaces
 from ..text.keys import strip_diacritics
 
 Augmenter = Callable[[Language | None, Example], Iterator[Example]]
@@ -40,7 +41,7 @@ def _augment(
 
 
 def _respell(doc: Doc, respell: Callable[[str], str]) -> Doc:
+    words, spaces = words_and_spaces(doc)
     # A lone accent would vanish, and a token cannot be empty.
-    words = [respell(token.text) or "_" for token in doc]
-    respelled = Doc(doc.vocab, words, doc.to_array(SPACY).astype(bool).tolist())
+    respelled = Doc(doc.vocab, [respell(word) or "_" for word in words], spaces)
     return respelled.from_array(_KEPT_ATTRIBUTES, doc.to_array(_KEPT_ATTRIBUTES))

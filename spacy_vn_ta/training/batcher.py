@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
 
 from spacy.training import Example
 
@@ -13,7 +14,7 @@ _POOL_BATCHES = 40
 
 
 def create_batcher(
-    size: int, augmenters: dict[str, Callable] | None = None, keep_empty: float = 1.0
+    size: int, augmenters: dict[str, Any] | None = None, keep_empty: float = 1.0
 ) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
     """size: tokens in a batch.
     augmenters: applied in turn. A corpus reader's would run only once, since spaCy keeps its
