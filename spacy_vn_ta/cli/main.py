@@ -7,6 +7,7 @@ import typer
 from ..files import InputError
 from .convert import convert
 from .tag import tag
+from .vectors import vectors
 
 app = typer.Typer(
     help="Vietnamese and Tamil named entity recognition, with error analysis.",
@@ -16,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(convert)
 app.command()(tag)
+app.command()(vectors)
 
 
 def main() -> None:
