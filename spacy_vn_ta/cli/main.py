@@ -5,8 +5,12 @@ import sys
 import typer
 
 from ..files import InputError
+from .compare import compare
 from .convert import convert
+from .errors import errors
+from .distill import distill
 from .tag import tag
+from .train import TAKES_OVERRIDES, fine_tune, train
 from .vectors import vectors
 
 app = typer.Typer(
@@ -16,7 +20,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(convert)
+app.command()(errors)
+app.command()(compare)
 app.command()(tag)
+for command in (train, fine_tune, distill):
+    app.command(context_settings=TAKES_OVERRIDES)(command)
 app.command()(vectors)
 
 
