@@ -94,8 +94,9 @@ def _add_entities(
         raise InputError(file, cause, row.line) from error
     ledger.read += len(entities)
     for start, end, label in entities:
-        entity = Entity(tokens[start][0], tokens[end - 1][1], label, Place(file, rows[start].line))
+        place = Place(file, rows[start].line)
+        entity = Entity(tokens[start][0], tokens[end - 1][1], label, place, layer=column)
         record.entities.append(entity)
         if continues_entity(tags[start]):
             cause = "an entity starts with a tag that continues one, read as B-"
-            ledger.add("repaired", entity.place, cause, record.quote(entity))
+            ledger.add("repaired", place, cause, record.quote(entity))

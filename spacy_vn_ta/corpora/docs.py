@@ -1,8 +1,9 @@
-"""Records to Docs and back. Parsing needs no spaCy; this does."""
+"""Records to Docs and back, and the outputs that are written from Docs."""
 
 from collections.abc import Iterable
 from itertools import chain, repeat
 from pathlib import Path
+from typing import Any
 
 from spacy.tokens import Doc, DocBin, Span
 from spacy.util import get_lang_class
@@ -17,6 +18,7 @@ from .standoff import add_entity, add_sentences
 from .tokens import token_ranges
 
 NESTED = "nested"
+_ATTRIBUTES = ("ORTH", "SENT_START", "ENT_IOB", "ENT_TYPE")
 
 
 def make_vocab(lang: str) -> Vocab:
@@ -52,10 +54,10 @@ def record_to_doc(record: Record, vocab: Vocab) -> Doc:
     if inner:
         doc.spans[NESTED] = sorted(spans, key=lambda span: (span.start, -span.end))
     doc.user_data["source"] = Path(record.place.file).name
-    doc.user_data["lines"] = [sentence.line for sentence in record.sentences] or [record.place.line]
+    doc.user_data["lines"] = tuple(s.line for s in record.sentences) or (record.place.line,)
     for entity in inner + outer:
         if entity.score is not None:
-            doc.user_data["._.", "score", entity.start, entity.end] = entity.score
+            doc.user_data[_score_key(entity.start, entity.end)] = entity.score
     return doc
 
 
@@ -72,9 +74,14 @@ def doc_to_record(doc: Doc, place: Place, ledger: Ledger) -> Record:
         ledger.add("noted", place, "tokens without entity annotation, read as O")
     spans = chain(doc.ents, doc.spans.get(NESTED, ()))
     for start, end, label in dict.fromkeys((s.start_char, s.end_char, s.label_) for s in spans):
-        score = doc.user_data.get(("._.", "score", start, end))
+        score = doc.user_data.get(_score_key(start, end))
         add_entity(record, Entity(start, end, label, place, score), None, ledger)
     return record
+
+
+def _score_key(start: int, end: int) -> Any:
+    """Where spaCy keeps `span._.score`."""
+    return "._.", "score", start, end
 
 
 def read_docbin(path: Path, vocab: Vocab) -> list[Doc]:
@@ -89,7 +96,7 @@ def read_docbin(path: Path, vocab: Vocab) -> list[Doc]:
 def write_docbin(records: Iterable[Record], path: Path, lang: str) -> None:
     vocab = make_vocab(lang)
     docs = (record_to_doc(record, vocab) for record in records)
-    DocBin(docs=docs, store_user_data=True).to_disk(path)
+    DocBin(_ATTRIBUTES, docs=docs, store_user_data=True).to_disk(path)
 
 
 def write_conll(records: Iterable[Record], path: Path, lang: str) -> None:

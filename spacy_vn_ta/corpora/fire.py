@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from ..files import InputError
 from .records import Entity, Ledger, Lines, Place, Record, quote
-from .standoff import add_entity, find_string
+from .standoff import add_entity, find_string, parse_offset
+
+MAX_TEXTS_PER_ID = 10
 
 _key = re.compile(r"[A-Za-z][A-Za-z_ -]*:\s*")
-_number = re.compile(r"-?[0-9]{1,18}")
 _FIELDS = "tweet id, user id, tag, string, start and length"
 
 
@@ -25,6 +26,9 @@ def read_fire(
             if any(text == record.text for record in namesakes):
                 ledger.add("noted", place, "a repeated tweet, passed over", quote(tweet_id))
                 continue
+            if len(namesakes) == MAX_TEXTS_PER_ID:
+                cause = f"over {MAX_TEXTS_PER_ID} tweets have the id {quote(tweet_id)}"
+                raise InputError(file, f"{cause}: did a spreadsheet round the ids?", place.line)
             if namesakes:
                 ledger.add("noted", place, "two texts with one id, both kept", quote(tweet_id))
             records.append(Record(place, text))
@@ -56,8 +60,10 @@ def _tweets(file: str, lines: Lines, ledger: Ledger) -> Iterable[tuple[Place, st
             raise InputError(file, f"{cause}, found {quote(line)}", number)
         if first and re.fullmatch(r"(?i)(tweet)?[ _-]?id", cells[0].strip()):
             ledger.add("noted", place, "a header row, passed over")
+        elif not cells[2].strip():
+            ledger.add("noted", place, "a row without a tweet, passed over")
         else:
-            yield place, _value(cells[0]), cells[2]
+            yield place, _value(cells[0]), cells[2].rstrip("\t")
         first = False
 
 
@@ -70,20 +76,16 @@ def _annotations(file: str, lines: Lines, ledger: Ledger) -> Iterable[tuple[str,
         if len(cells) < 6:
             cause = f"expected {_FIELDS}, with tabs between them, found {quote(line)}"
             raise InputError(file, cause, number)
-        start, length, label = _value(cells[-2]), _value(cells[-1]), _value(cells[2])
+        start, length = (parse_offset(_value(cell)) for cell in cells[-2:])
         # A string such as "Re:Zero" has no key to lose unless its neighbours have theirs.
         string = "\t".join(cells[3:-2])
         string = _value(string) if _key.match(cells[-1].strip()) else string
-        if _number.fullmatch(start) and _number.fullmatch(length):
-            yield (
-                _value(cells[0]),
-                Entity(int(start), int(start) + int(length), label, place),
-                string,
-            )
+        if start is not None and length is not None:
+            yield _value(cells[0]), Entity(start, start + length, _value(cells[2]), place), string
         elif first and not re.search("[0-9]", line):
             ledger.add("noted", place, "a header row, passed over")
         else:
-            cause = f"start and length must be whole numbers, not {quote(start)}, {quote(length)}"
+            cause = f"start and length must be whole numbers, not {quote(' '.join(cells[-2:]))}"
             raise InputError(file, cause, number)
         first = False
 

@@ -8,11 +8,10 @@ from typing import Any
 
 from ..files import InputError
 from .records import Entity, Ledger, Lines, Place, Record, quote
-from .standoff import add_entity, add_sentences, from_utf16
+from .standoff import add_entity, add_sentences, from_utf16, parse_offset
 from .tokens import token_ranges, tokenize
 
 _ENTITY_KEYS = ("spans", "ents", "entities", "label", "labels", "annotations")
-_whole_number = re.compile(r"(-?[0-9]{1,18})(?:\.0)?")
 _surrogate = re.compile("[\ud800-\udfff]")
 
 
@@ -52,14 +51,11 @@ def _parse(line: str, place: Place) -> dict[str, Any]:
     try:
         task = json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
-        why = (
-            f"{error.msg}, column {error.colno}"
-            if isinstance(error, json.JSONDecodeError)
-            else "too deep or too long"
-        )
-        cause = f"expected the jsonl format's one JSON object per line ({why})"
+        # Python gives up on deep nesting and on huge numbers without saying where.
+        where = f"at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "here"
+        cause = f"expected the jsonl format's one object per line, but the JSON is invalid {where}"
         raise InputError(place.file, cause, place.line) from error
-    # Doccano called the text "data" before version 1.7.
+    # Some versions of Doccano call the text "data".
     text = task.get("text", task.get("data")) if isinstance(task, dict) else None
     if not isinstance(text, str):
         raise InputError(place.file, 'expected a JSON object with a "text" string', place.line)
@@ -91,10 +87,9 @@ def _offsets(item: Any) -> tuple[int, int] | None:
     if not isinstance(item, dict):
         return None
     start, end = (
-        _whole_number.fullmatch(str(item.get(key, item.get(f"{key}_offset"))))
-        for key in ("start", "end")
+        parse_offset(item.get(key, item.get(f"{key}_offset"))) for key in ("start", "end")
     )
-    return (int(start[1]), int(end[1])) if start and end else None
+    return None if start is None or end is None else (start, end)
 
 
 def _add_entities(
@@ -103,12 +98,14 @@ def _add_entities(
     text = record.text
     in_utf16 = _counted_in_utf16(text, [entity for entity, string, _ in spans if not string])
     for entity, string, accepted in spans:
-        if in_utf16 and not string:
-            string = text[from_utf16(text, entity.start) : from_utf16(text, entity.end)]
-        if accepted:
-            add_entity(record, entity, string, ledger)
-        else:
+        if not accepted:
             ledger.turn_away(entity.place, "not accepted by the annotator", record.quote(entity))
+            continue
+        start, end = from_utf16(text, entity.start), from_utf16(text, entity.end)
+        if in_utf16 and not string and (start, end) != entity[:2]:
+            entity = entity._replace(start=start, end=end)
+            ledger.add("repaired", entity.place, "offsets in UTF-16 units", record.quote(entity))
+        add_entity(record, entity, string, ledger)
 
 
 def _counted_in_utf16(text: str, entities: list[Entity]) -> bool:

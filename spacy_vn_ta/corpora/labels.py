@@ -24,19 +24,20 @@ def relabel(
 def settle_overlaps(records: Iterable[Record], ledger: Ledger) -> None:
     """Reject repeated entities, and report overlaps that are not plain nesting."""
     for record in records:
-        distinct: dict[tuple[int, int, str], Entity] = {}
+        distinct: dict[tuple[int, int, str, int], Entity] = {}
         for entity in record.entities:
-            if entity[:3] in distinct:
+            key = entity.start, entity.end, entity.label, entity.layer
+            if key in distinct:
                 cause = "a repeated entity, kept once"
                 ledger.add("rejected", entity.place, cause, record.quote(entity))
-            distinct.setdefault(entity[:3], entity)
+            distinct.setdefault(key, entity)
         record.entities = list(distinct.values())
 
         outer, inner = record.layers()
         for entity in inner:
             host = outer[max(bisect_right(outer, entity.start, key=lambda e: e.start) - 1, 0)]
             if host[:2] == entity[:2] or not host.start <= entity.start < entity.end <= host.end:
-                cause = "an entity crosses another or has its range, so it is not in doc.ents"
+                cause = "an entity crosses another or has its range, kept as a nested one"
                 ledger.add("noted", entity.place, cause, record.quote(entity))
 
 

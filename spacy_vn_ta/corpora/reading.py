@@ -11,6 +11,7 @@ from .fire import read_fire
 from .formats import Format, guess_format
 from .jsonl import read_jsonl
 from .labels import settle_overlaps
+from .quoting import remove_quoting
 from .records import Ledger, Place, Record
 from .sources import text_files
 from .vlsp2016 import read_vlsp2016
@@ -69,8 +70,6 @@ def read_records(
     if is_docbin(path):
         return _read_docbin(path, lang, ledger)
     files = _files(path, members, ledger)
-    if not files:
-        raise InputError(path, "the file is empty", 1)
     guess = next(filter(None, (guess_format(*file) for file in files)), None)
     format = _choose_format(path, format or ("fire" if annotations else guess), annotations)
     if column is not None and format != "conll":
@@ -101,9 +100,11 @@ def _files(path: Path, members: Sequence[str], ledger: Ledger) -> list[_File]:
     for name, stream in text_files(path, members):
         lines = list(stream)
         if any(line.strip() for _, line in lines):
-            files.append((name, lines))
+            files.append((name, remove_quoting(lines)))
         else:
-            ledger.add("noted", Place(name, 1), "an empty file")
+            ledger.add("noted", Place(name, 1), "an empty file, passed over")
+    if not files:
+        raise InputError(path, "the file is empty", 1)
     return files
 
 

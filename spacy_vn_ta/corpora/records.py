@@ -17,13 +17,17 @@ class Place(NamedTuple):
 
 
 class Entity(NamedTuple):
-    """Offsets are in characters. The place is where the file states the entity."""
+    """Offsets are in characters. The place is where the file states the entity.
+
+    layer: which column of tags it is from. Two columns may both state one entity.
+    """
 
     start: int
     end: int
     label: str
     place: Place
     score: float | None = None
+    layer: int = 0
 
 
 class Sentence(NamedTuple):

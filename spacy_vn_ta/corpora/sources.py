@@ -13,7 +13,7 @@ from pathlib import Path
 from ..files import InputError, decode_lines, read_lines
 from .records import Lines
 
-MAX_UNPACKED_BYTES = 500_000_000
+MAX_UNPACKED_BYTES = 200_000_000
 MAX_MEMBERS = 200_000
 
 _archive = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")

@@ -9,7 +9,14 @@ from functools import lru_cache
 from .records import Entity, Ledger, Record, Sentence, quote
 
 _astral = re.compile("[\U00010000-\U0010ffff]")
+_whole_number = re.compile(r"(-?[0-9]{1,18})(?:\.0+)?")
 _visible = re.compile(r"\S")
+
+
+def parse_offset(value: object) -> int | None:
+    """A whole number, also as "7" or as 7.0, which data frames make of it."""
+    match = _whole_number.fullmatch(str(value))
+    return int(match[1]) if match else None
 
 
 def add_entity(record: Record, entity: Entity, string: str | None, ledger: Ledger) -> None:
@@ -41,6 +48,9 @@ def add_entity(record: Record, entity: Entity, string: str | None, ledger: Ledge
         repair = repair or "whitespace at an edge, left out"
     ledger.read += 1
     record.entities.append(entity._replace(start=start, end=end, label=label))
+    if any(unicodedata.category(char)[0] == "M" for char in text[start] + text[end : end + 1]):
+        cause = "an edge falls between a letter and its mark; was the text normalised afterwards?"
+        ledger.add("noted", entity.place, cause, quote(text[start:end], label))
     if repair:
         move = f"from {entity.start}-{entity.end} to {start}-{end}"
         ledger.add("repaired", entity.place, repair, f"{quote(text[start:end], label)} {move}")
