@@ -5,6 +5,7 @@ import sys
 import typer
 
 from ..files import InputError
+from .audit import audit
 from .compare import compare
 from .convert import convert
 from .errors import errors
@@ -22,6 +23,7 @@ app = typer.Typer(
 app.command()(convert)
 app.command()(errors)
 app.command()(compare)
+app.command()(audit)
 app.command()(tag)
 for command in (train, fine_tune, distill):
     app.command(context_settings=TAKES_OVERRIDES)(command)
@@ -29,6 +31,8 @@ app.command()(vectors)
 
 
 def main() -> None:
+    # A console that cannot show Tamil should not lose the rest of a report.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="spacy-vn-ta")
     except (InputError, OSError) as error:

@@ -1,1 +1,5 @@
-"""Tagging files in bulk, on one machine or a cluster."""
+"""Streaming files through a pipeline, on one core or a cluster."""
+
+from .run import Tally, tag_files
+
+__all__ = ["Tally", "tag_files"]
