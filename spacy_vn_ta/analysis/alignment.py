@@ -34,6 +34,12 @@ class Alignment:
         pairs = enumerate(zip(gold_skeleton, skeleton, strict=False))
         shorter = min(len(gold_skeleton), len(skeleton))
         position = next((index for index, (a, b) in pairs if a != b), shorter)
+        # A missing accent is a difference in its letter, not in what follows.
+        while position and any(
+            unicodedata.combining(text[position : position + 1] or " ")
+            for text in (gold_skeleton, skeleton)
+        ):
+            position -= 1
         how = " in their order" if Counter(skeleton) == Counter(gold_skeleton) else ""
         raise TextMismatch(
             f"the texts differ{how}: the gold {_excerpt(gold, self._gold_positions, position)}, "

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
 from .cases import Case, describe, most_frequent, overlapping_groups
-from .classify import CORRECT, ERROR_TYPES, NO_ANNOTATION, classify
+from .classify import CORRECT, ERROR_TYPES, NO_ANNOTATION
 from .errors import LIST_LENGTH
 from .joined import JoinedDocs
 from .outcome import Outcome
@@ -51,20 +52,18 @@ def _count_changes(first: Outcome, second: Outcome) -> dict[str, dict[str, int]]
     """By type, such that first - fixed + new + retyped = second."""
     moves = Counter((a.type, b.type) for a, b in zip(first.gold, second.gold, strict=True))
     # A spurious entity has no gold one to follow: it remains if the other system overlaps it.
-    spurious = (
-        [verdict.entity for verdict in outcome.predicted if verdict.type == NO_ANNOTATION]
-        for outcome in (first, second)
-    )
-    old, new = classify(*spurious)
-    moves[NO_ANNOTATION, CORRECT] = sum(not verdict.overlaps for verdict in old)
-    moves[CORRECT, NO_ANNOTATION] = sum(not verdict.overlaps for verdict in new)
-    totals = [
-        Counter(verdict.type for verdict in outcome.gold) + Counter({NO_ANNOTATION: len(extra)})
-        for outcome, extra in ((first, old), (second, new))
-    ]
+    spurious = {
+        side: [verdict for verdict in outcome.predicted if verdict.type == NO_ANNOTATION]
+        for side, outcome in (("first", first), ("second", second))
+    }
+    for group in overlapping_groups(spurious):
+        moves.update(
+            (NO_ANNOTATION if old else CORRECT, NO_ANNOTATION if new else CORRECT)
+            for old, new in zip_longest(group["first"], group["second"])
+        )
     changes = {}
     for name in ERROR_TYPES:
-        before, after = totals[0][name], totals[1][name]
+        before, after = (sum(n for move, n in moves.items() if move[i] == name) for i in (0, 1))
         fixed, made = moves[name, CORRECT], moves[CORRECT, name]
         changes[name] = {
             "first": before,

@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span
 from ..text.batch import IOB_UNSET, TokenBatch, words_and_spaces
 from .classify import Entity
 
-_CONTEXT_LENGTH = 70
+_CONTEXT_LENGTH = 55
 
 
 class JoinedDocs:

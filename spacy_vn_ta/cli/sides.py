@@ -63,7 +63,7 @@ class Corpus(NamedTuple):
         """Of a CoNLL file that also holds predictions, the gold is the column before the last."""
         from ..analysis.joined import JoinedDocs
 
-        shared = any(path.exists() and path.samefile(self.path) for path in predictions)
+        shared = any(path.resolve() == self.path.resolve() for path in predictions)
         use_pair = shared and self.column is None and self.has_two_tag_columns()
         reference = JoinedDocs((self._replace(column=-2) if use_pair else self).read())
         if not reference.annotated.any():

@@ -9,7 +9,7 @@ from .sheet import Sheet, percent, points, scaled, type_name
 
 Report = dict[str, Any]
 
-_TERMINAL_CONTEXT = 3
+_CONTEXT_WORDS = 3
 
 
 def scores(report: Report) -> Sheet:
@@ -65,7 +65,9 @@ def confusion(report: Report) -> Sheet:
     matrix = report["confusion"]
     rows = [[label, *counts.values()] for label, counts in matrix.items()]
     note = "Each gold entity counts once, under the label it was given, whatever the range."
-    return Sheet("Label confusion", ["Gold ↓ predicted →", *matrix], rows, note)
+    return Sheet(
+        "Label confusion", ["Gold ↓ predicted →", *matrix], rows, note, wide=len(matrix) > 6
+    )
 
 
 def slices(report: Report) -> Sheet:
@@ -83,7 +85,7 @@ def slices(report: Report) -> Sheet:
     columns = ["Names", "Gold", "Missed (%)", "Others missed (%)", "Predicted", "Wrong (%)"]
     note = "A gold name is missed unless it is found exactly. Bars show the share missed."
     bars = [sides["gold"]["error_rate"] or 0 for sides in report["slices"].values()]
-    return Sheet("Error rates by kind of name", columns, rows, note, bars=bars)
+    return Sheet("Error rates by kind of name", columns, rows, note, bars=bars, wide=True)
 
 
 def robustness(report: Report) -> Sheet:
@@ -138,6 +140,6 @@ def _reading_columns(sides: Sequence[str]) -> list[str]:
 
 def _readings(case: Case, sides: Sequence[str]) -> list[str]:
     gold, *others = (bracketed(case, side) for side in sides)
-    before = " ".join(case["before"].split(" ")[-_TERMINAL_CONTEXT - 1 :])
-    after = " ".join(case["after"].split(" ")[: _TERMINAL_CONTEXT + 1])
+    before = " ".join(case["before"].split(" ")[-_CONTEXT_WORDS - 1 :])
+    after = " ".join(case["after"].split(" ")[: _CONTEXT_WORDS + 1])
     return [before + gold + after, *others, case["location"]]

@@ -12,6 +12,7 @@ class Sheet(NamedTuple):
     """text_columns: how many columns hold text, the rest being figures.
 
     The page alone shows `note`, and draws `bars`, one per row, from 0 to 1.
+    A `wide` table takes the page's whole width.
     """
 
     title: str
@@ -20,6 +21,7 @@ class Sheet(NamedTuple):
     note: str = ""
     text_columns: int = 1
     bars: Sequence[float] = ()
+    wide: bool = False
 
 
 def print_sheets(console: Console, sheets: Iterable[Sheet], lines: Iterable[str]) -> None:
