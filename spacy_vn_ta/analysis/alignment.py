@@ -60,7 +60,7 @@ class Alignment:
         ends = np.maximum(np.searchsorted(positions, edges[:, 1]), starts + 1)
         ranges = zip(starts.tolist(), ends.tolist(), strict=True)
         return [
-            Entity(*exact.get(tuple(at), nearest), entity.label)
+            Entity._make((*exact.get(tuple(at), nearest), entity.label))
             for entity, at, nearest in zip(entities, edges.tolist(), ranges, strict=True)
         ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from spacy.attrs import ENT_IOB, IDX, LENGTH, SENT_START
@@ -52,7 +53,8 @@ class JoinedDocs:
         entity = Entity(start, end, span.label_)
         self.entities.append(entity)
         # Read from user data, so that it works on saved Docs with no extension registered.
-        score = span.doc.user_data.get(("._.", "score", span.start_char, span.end_char))
+        notes: dict[Any, Any] = span.doc.user_data
+        score = notes.get(("._.", "score", span.start_char, span.end_char))
         if isinstance(score, Real) and 0 <= float(score) <= 1:
             self.scores[entity] = float(score)
 

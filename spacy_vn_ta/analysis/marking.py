@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -48,9 +49,10 @@ def labelled_docs(outcome: Outcome) -> Iterator[Doc]:
             ]
             for side in sides
         )
+        notes: dict[Any, Any] = doc.user_data
         for entity, (start, end, _) in zip(found.overlaps, sides[1], strict=True):
             if entity in outcome.scores:
-                doc.user_data["._.", "score", start, end] = outcome.scores[entity]
+                notes["._.", "score", start, end] = outcome.scores[entity]
         mark_errors(doc, doc.spans["gold"])
         yield doc
 

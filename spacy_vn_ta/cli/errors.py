@@ -51,6 +51,7 @@ def errors(
         raise InputError("--gold-tokens" if gold_tokens else "--robustness", "needs --model")
     corpus, renames = sides.Corpus(gold, lang, format, annotations, column), _renames(rename)
     if not (model or predicted or (column and predicted_column) or corpus.has_two_tag_columns()):
+        corpus.read()  # A fault in the file is the likelier cause, and names its line.
         raise InputError(gold, "no column of predicted tags here: give --model or --predicted")
 
     from spacy.tokens import DocBin

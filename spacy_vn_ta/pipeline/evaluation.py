@@ -94,11 +94,12 @@ class Trial:
                 yield from (sentence.text for sentence in split_sentences(doc))
 
 
-def _copy(doc: Doc, vocab: Vocab, kept: list[str], change: Callable[[str], str] = str) -> Doc:
+def _copy(doc: Doc, vocab: Vocab, kept: list[Any], change: Callable[[str], str] = str) -> Doc:
     """Changed token by token, so that entities keep their tokens whatever happens to lengths."""
     words, spaces = words_and_spaces(doc)
     copy = Doc(vocab, [change(word) or word for word in words], spaces)
-    return copy.from_array(kept, doc.to_array(kept)) if words else copy
+    values: Any = doc.to_array(kept)
+    return copy.from_array(kept, values) if words else copy
 
 
 def _tokenizes_otherwise(nlp: Language, reference: JoinedDocs) -> bool:

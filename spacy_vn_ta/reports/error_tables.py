@@ -5,6 +5,7 @@ from typing import Any
 
 from ..analysis.cases import Case, bracketed
 from ..analysis.classify import CORRECT, ERROR_TYPES, SIDE_TYPES
+from ..analysis.patterns import NO_ENTITY
 from .sheet import Sheet, percent, points, scaled, type_name
 
 Report = dict[str, Any]
@@ -68,6 +69,18 @@ def confusion(report: Report) -> Sheet:
     return Sheet(
         "Label confusion", ["Gold ↓ predicted →", *matrix], rows, note, wide=len(matrix) > 6
     )
+
+
+def confused_pairs(report: Report, limit: int) -> Sheet:
+    """The matrix's largest entries between two labels, for where the whole does not fit."""
+    rows = [
+        [gold, given, count]
+        for gold, counts in report["confusion"].items()
+        for given, count in counts.items()
+        if count and gold != given and NO_ENTITY not in (gold, given)
+    ]
+    rows.sort(key=lambda row: -row[-1])
+    return Sheet("Label confusion", ["Gold", "Predicted", "Times"], rows[:limit], text_columns=2)
 
 
 def slices(report: Report) -> Sheet:

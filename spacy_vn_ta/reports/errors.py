@@ -18,11 +18,12 @@ _PAGE_ROWS = 15
 
 def print_errors(report: Report, console: Console | None = None, *, top: int = 10) -> None:
     """Print a report from `analyze_errors`. `top` is the length of its lists."""
+    matrix = tables.confusion(report)
     sheets = [
         tables.scores(report),
         *_paper_tables(report),
         tables.gains(report),
-        tables.confusion(report),
+        tables.confused_pairs(report, top) if matrix.wide else matrix,
         tables.slices(report),
         tables.robustness(report),
         tables.calibration(report),

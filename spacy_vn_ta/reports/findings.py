@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..analysis.patterns import NO_ENTITY
-from .error_tables import Report
+from .error_tables import Report, confused_pairs
 from .sheet import percent, type_name
 
 # Fewer errors than this make no pattern.
@@ -19,17 +18,9 @@ def findings(report: Report) -> Iterator[str]:
             f"from {percent(report['f1'])} to {percent(fixed[costliest])}."
         )
     yield from _weakest_slice(report)
-    count, gold, given = max(
-        (
-            (count, gold, given)
-            for gold, row in report["confusion"].items()
-            for given, count in row.items()
-            if gold != given and NO_ENTITY not in (gold, given)
-        ),
-        default=(0, "", ""),
-    )
-    if count >= _MIN_ERRORS:
-        yield f"The commonest confusion is {gold} taken for {given}, {count:,} times."
+    for gold, given, count in confused_pairs(report, 1).rows:
+        if count >= _MIN_ERRORS:
+            yield f"The commonest confusion is {gold} taken for {given}, {count:,} times."
     for change, wrongly in (("added", "added to"), ("dropped", "dropped from")):
         for word in report[f"words_{change}"][:1]:
             if word["count"] >= _MIN_ERRORS:

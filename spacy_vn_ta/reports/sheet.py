@@ -1,7 +1,7 @@
 """A table of a report, described once for both the terminal and the page."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.console import Console
 
@@ -17,7 +17,7 @@ class Sheet(NamedTuple):
 
     title: str
     columns: Sequence[str]
-    rows: Sequence[Sequence[object]]
+    rows: Sequence[Sequence[Any]]
     note: str = ""
     text_columns: int = 1
     bars: Sequence[float] = ()

@@ -21,6 +21,8 @@ FILES = {
     "tweets.txt": f"1234567\t1\t{TEXT}\n",
     "tweets_gold.txt": "1234567\t1\tPER\tLê Khoát\t0\t8\n1234567\t1\tLOC\tHà Nội\t11\t6\n",
     "tweets_found.txt": "1234567\t1\tPER\tKhoát\t3\t5\n1234567\t1\tLOC\tHà Nội\t11\t6\n",
+    "empty.tsv": "",
+    "labels.tsv": "".join(f"a B-LABEL{n} B-LABEL{n + 1}\n" for n in range(25)),
     "markup.tsv": "[red]\x1b[2J B-[/b] O\n",
 }
 
@@ -92,6 +94,10 @@ def test_text_stays_text_in_the_terminal(run):
     assert "[red]" in output and "[/b]" in output and "\x1b" not in output
 
 
+def test_many_labels_give_pairs_instead_of_a_matrix(run):
+    assert ["LABEL0", "LABEL1", "1"] in map(str.split, run("errors labels.tsv")[1].splitlines())
+
+
 def test_compare_takes_pipelines_and_files(run):
     report, output = run("compare gold.conll silent.tsv MODEL --html out.html")
     assert (report["f1_difference"], report["changes"]["NO_EXTRACTION"]["fixed"]) == (0.5, 1)
@@ -102,6 +108,7 @@ def test_compare_takes_pipelines_and_files(run):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
+        ("errors empty.tsv", "empty"),
         ("errors gold.conll", "give --model or --predicted"),
         ("errors gold.conll --model MODEL --predicted both.tsv", "not both"),
         ("errors both.tsv --robustness", "needs --model"),

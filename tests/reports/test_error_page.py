@@ -58,7 +58,7 @@ def page(tmp_path_factory):
 
 def test_the_page_loads_nothing_and_escapes_text(page):
     source = page.read_text(encoding="utf-8")
-    assert not re.search(r"\b(src|href)=|url\(|@import", source)
+    assert not re.search(r"\bsrc=|href=.[^#]|url\(|@import", source)
     assert source.count("<script") == 2
 
 
