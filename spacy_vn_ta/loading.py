@@ -32,20 +32,33 @@ def load(lang: str, **options: Any) -> "Language":
     return spacy.load(READY_PIPELINES / lang, **options)
 
 
-def load_pipeline(name: str | Path) -> "Language":
-    """A pipeline as commands name it: "vi", "ta", a folder or an installed package."""
+def find_pipeline(name: str | Path) -> Path:
+    """The folder of a pipeline as commands name it: "vi", "ta", a folder or an installed package."""
     import spacy
 
     if isinstance(name, str) and name in LANGUAGES:
-        return load(name)
-    if not (Path(name, "config.cfg").is_file() or spacy.util.is_package(str(name))):
-        raise InputError(
-            name,
-            "not a pipeline: expected vi, ta, an installed pipeline, "
-            "or a folder with a config.cfg, such as training/NAME/model-best",
-        )
+        return READY_PIPELINES / name
+    if Path(name, "config.cfg").is_file():
+        return Path(name)
+    if str(name).isidentifier() and spacy.util.is_package(str(name)):
+        for config in spacy.util.get_package_path(str(name)).glob("*/config.cfg"):
+            return config.parent
+    raise InputError(
+        name,
+        "not a pipeline: expected vi, ta, an installed pipeline, "
+        "or a folder with a config.cfg, such as training/NAME/model-best",
+    )
+
+
+def load_pipeline(name: str | Path) -> "Language":
+    """Load what `find_pipeline` finds, or raise an InputError."""
+    import spacy
+
+    folder = find_pipeline(name)
+    # An installed pipeline may import code of its own when it is loaded by name.
+    source = folder if name in LANGUAGES or Path(name).is_dir() else name
     try:
-        return spacy.load(name)
+        return spacy.load(source)
     except Exception as error:  # A damaged file can fail in any of spaCy's readers.
         cause = " ".join(str(error).split())[:300]
         raise InputError(name, f"cannot load this pipeline: {cause}") from error

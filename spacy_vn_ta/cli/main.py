@@ -8,8 +8,9 @@ from ..files import InputError
 from .audit import audit
 from .compare import compare
 from .convert import convert
-from .errors import errors
+from .crossval import crossval
 from .distill import distill
+from .errors import errors
 from .tag import tag
 from .train import TAKES_OVERRIDES, fine_tune, train
 from .vectors import vectors
@@ -28,6 +29,7 @@ app.command()(tag)
 for command in (train, fine_tune, distill):
     app.command(context_settings=TAKES_OVERRIDES)(command)
 app.command()(vectors)
+app.command()(crossval)
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ from ..nn.biluo import Spans
 from ..text.batch import TokenBatch
 from ..vectors.table import VectorTable
 from .known_tags import entity_labels, gold_tags
-from .recognizer import Entity, Recognizer, register_score_extension
+from .recognizer import Entity, Recognizer, register_score_extension, training_error
 
 _SAMPLE_DOCS = 10
 
@@ -68,6 +68,7 @@ class CRFEntityRecognizer(Recognizer):
         validate_examples(examples, "CRFEntityRecognizer.initialize")
         self.learn_labels([example.reference for example in examples], labels)
         batch = TokenBatch(example.predicted for example in examples)
+        self.learn_token_kind(batch)
         sample = TokenBatch([doc for doc in batch if len(doc)][:_SAMPLE_DOCS])
         encoder = self.model.layers[0]
         encoder.initialize(X=sample)
@@ -75,7 +76,7 @@ class CRFEntityRecognizer(Recognizer):
             keys = count_keys(batch)
             shim.build(keys, self.load_vectors(vectors, keys))
         elif vectors:
-            raise ValueError(
+            raise training_error(
                 f"Only spacy_vn_ta.BLSTM.v1 reads `vectors`; for `{encoder.name}`, "
                 "give them as `vectors` under [initialize]."
             )
@@ -108,9 +109,11 @@ class CRFEntityRecognizer(Recognizer):
         batch = TokenBatch(example.predicted for example in examples)
         if not len(batch.positions):
             return losses
-        # A sourced component is never initialised, so this is where it meets new labels.
+        # A sourced component is never initialised, so this is where it meets new labels and tokens.
         for label in entity_labels([example.reference for example in examples]):
             self.add_label(label)
+        if not self.cfg["compounds"]:
+            self.learn_token_kind(batch)
         set_dropout_rate(self.model, drop)
         scores, backprop = self.model.begin_update(batch)
         loss, d_scores = self._compare_with_gold(batch, examples, scores)

@@ -9,14 +9,16 @@ import numpy as np
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import ConfigValidationError, Model
 
+from ..files import InputError
 from ..nn import crf
 from ..nn.biluo import UNKNOWN, Spans, read_spans
 from ..text.batch import IOB_BEGIN, TokenBatch
 from ..vectors.table import VectorTable
 from .known_tags import entity_labels, preset_tags
 from .scorer import score_entities
+from .token_kinds import cut_compounds, typical_compounds, warn_if_unsegmented
 
 FORMAT_VERSION = 1
 # Batches close at this many tokens, whatever the number of Docs: larger ones leave the cache.
@@ -41,7 +43,7 @@ class Recognizer(TrainablePipe):
     """A subclass scores each word's BILUO tags, numbered as in `nn.biluo` by `cfg["labels"]`."""
 
     def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None) -> None:
-        super().__init__(vocab, model, name, labels=[], format_version=FORMAT_VERSION)
+        super().__init__(vocab, model, name, labels=[], compounds=[], format_version=FORMAT_VERSION)
         self.scorer = scorer or score_entities
 
     @property
@@ -78,7 +80,29 @@ class Recognizer(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> Prediction:
         batch = TokenBatch(docs)
+        if self.cfg["compounds"]:
+            warn_if_unsegmented(batch, self.cfg["compounds"], self.name)
+        elif batch.compound.any() and not self._listens():
+            return Prediction(batch, self._find_within_compounds(batch))
         return Prediction(batch, self.find_entities(batch))
+
+    def _listens(self) -> bool:
+        """A listener's rows are for the Doc's own tokens, and no others."""
+        return any("listener" in node.name for node in self.model.walk())
+
+    def _find_within_compounds(self, batch: TokenBatch) -> list[list[Entity]]:
+        cut_docs, all_origins = zip(*map(cut_compounds, batch), strict=True)
+        widened: list[list[Entity]] = []
+        for found, origins in zip(
+            self.find_entities(TokenBatch(cut_docs)), all_origins, strict=True
+        ):
+            widened.append(kept := [])
+            for entity in found:
+                start, end = origins[entity.start], origins[entity.end - 1] + 1
+                start = max(start, kept[-1].end) if kept else start
+                if start < end:
+                    kept.append(entity._replace(start=start, end=end))
+        return widened
 
     def find_entities(self, batch: TokenBatch) -> list[list[Entity]]:
         """Each Doc's new entities, which fit around those that it has already."""
@@ -121,7 +145,9 @@ class Recognizer(TrainablePipe):
                     # Where `span._.score` lives; going through `._` costs ten times as much.
                     doc.user_data["._.", "score", span.start_char, span.end_char] = score
             if has_presets:
-                blocked = [doc[t.i : t.i + 1] for t in doc if t.ent_iob == 3 and not t.ent_type]
+                blocked = [
+                    doc[t.i : t.i + 1] for t in doc if t.ent_iob == IOB_BEGIN and not t.ent_type
+                ]
                 doc.set_ents([*doc.ents, *spans], blocked=blocked)
             else:
                 doc.set_ents(spans)
@@ -131,12 +157,14 @@ class Recognizer(TrainablePipe):
         """Take the corpus's labels, and any that were given or added before."""
         found = sorted({*self.cfg["labels"], *(labels or ()), *entity_labels(references)})
         if not found:
-            raise ValueError(
-                f"`{self.name}` has no labels to learn: the training data has no entities."
-            )
+            raise training_error(f"`{self.name}` has no labels: the training data has no entities.")
         self.cfg["labels"] = found
         for label in found:
             self.vocab.strings.add(label)
+
+    def learn_token_kind(self, batch: TokenBatch) -> None:
+        """Note whether the training tokens are words or our tokenizer's."""
+        self.cfg["compounds"] = typical_compounds(batch)
 
     def load_vectors(self, path: str | Path | None, keys: Counter[str]) -> VectorTable | None:
         """The vectors at `path`, else the pipeline's own, with their coverage of `keys` printed."""
@@ -145,7 +173,10 @@ class Recognizer(TrainablePipe):
 
         if not path and not self.vocab.vectors.size:
             return None
-        table = read_vectors(Path(path)) if path else table_from_vocab(self.vocab)
+        try:
+            table = read_vectors(Path(path)) if path else table_from_vocab(self.vocab)
+        except InputError as error:
+            raise training_error(str(error)) from None
         known = table.find(hash_keys(list(keys))) >= 0
         counts = np.array(list(keys.values()))
         print(
@@ -167,6 +198,11 @@ class Recognizer(TrainablePipe):
         if self.cfg["format_version"] > FORMAT_VERSION:
             raise ValueError(f"`{self.name}` was saved by a later spacy_vn_ta: upgrade to load it.")
         return self
+
+
+def training_error(message: str) -> ValueError:
+    """The one kind of ValueError that `spacy train` prints without a traceback."""
+    return ConfigValidationError(title="Cannot train", desc=message, show_config=False)
 
 
 def register_score_extension() -> None:

@@ -9,11 +9,13 @@ from spacy.tokens import Doc, Span
 
 from .keys import normal_form
 from .sentences import BLANK, LINE_BREAK, PARAGRAPH, find_sentence_starts, token_kind
+from .tokenizer import is_one_token
 
 IOB_UNSET, IOB_INSIDE, IOB_BEGIN = 0, 1, 3
 _COLUMNS = [ORTH, SPACY, SENT_START, ENT_IOB]
 # No model reads this far into a token, and a huge one must not fill the caches.
 _MAX_TOKEN_LENGTH = 200
+_COMPOUND = 1 << 16
 
 
 class TokenBatch(list[Doc]):
@@ -25,6 +27,7 @@ class TokenBatch(list[Doc]):
     positions: each word's index among all the tokens of the batch.
     token_offsets, doc_offsets: where each Doc starts among the tokens and the words, then the end.
     sentence_offsets: where each sentence starts among the words, then the end.
+    compound: our tokenizer would have cut the word.
     glued: no whitespace comes before the word.
     preset_iob: each word's `ent_iob` as earlier components left it.
     """
@@ -44,6 +47,7 @@ class TokenBatch(list[Doc]):
         self.positions = np.flatnonzero(kinds & BLANK == 0)
         self.form_ids = orth_ids[self.positions]
         self.doc_offsets = np.searchsorted(self.positions, self.token_offsets)
+        self.compound = kinds[self.positions] & _COMPOUND > 0
         self.preset_iob = table[self.positions, 3]
         before = self.positions[:-1]
         self.glued = np.zeros(len(self.positions), bool)
@@ -120,4 +124,4 @@ def split_sentences(doc: Doc) -> list[Span]:
 @lru_cache(maxsize=1 << 17)
 def _describe(text: str) -> tuple[str, int]:
     form = normal_form(text)
-    return form, token_kind(text, form.lower())
+    return form, token_kind(text, form.lower()) | (0 if is_one_token(text) else _COMPOUND)

@@ -15,6 +15,8 @@ from .keys import normal_form
 from .tokenizer import make_tokenizer, split_tokens
 
 _MAX_SYLLABLES = 6
+# Rarer names stay in syllables, so that training shows the model how unknown names will look.
+_MIN_NAME_COUNT = 20
 _form = lru_cache(maxsize=1 << 16)(normal_form)
 
 
@@ -56,7 +58,8 @@ class WordSegmenter:
     ) -> None:
         """Learn the runs of syllables that the corpus joins more often than not."""
         split = lru_cache(maxsize=None)(lambda t: list(filter(None, map(_form, split_tokens(t)))))
-        sentences = [[split(token.text) for token in eg.reference] for eg in get_examples()]
+        references = dict.fromkeys(example.reference for example in get_examples())
+        sentences = [[split(token.text) for token in doc] for doc in references]
         joined = Counter(_key(word) for words in sentences for word in words if len(word) > 1)
         self._set_words(joined)
         occurrences: Counter[str] = Counter()
@@ -69,7 +72,11 @@ class WordSegmenter:
                 for length in self._matches(forms, start):
                     if start + length in edges:
                         occurrences[_key(forms[start : start + length])] += 1
-        self._set_words(key for key, count in joined.items() if 2 * count >= occurrences[key])
+        self._set_words(
+            key
+            for key, count in joined.items()
+            if 2 * count >= occurrences[key] and (key.islower() or count >= _MIN_NAME_COUNT)
+        )
 
     def _set_words(self, keys: Iterable[str]) -> None:
         self.words = frozenset(keys)

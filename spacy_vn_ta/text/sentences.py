@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 # A token's kind is a sum of these.
-BLANK, LINE_BREAK, PARAGRAPH, STOP, DOT, ABBREVIATION, CLOSER, LOWER, COMMA = (
-    1 << bit for bit in range(9)
+BLANK, LINE_BREAK, PARAGRAPH, STOP, DOT, ABBREVIATION, CLOSER, LOWER, COMMA, NUMBER = (
+    1 << bit for bit in range(10)
 )
 
 _KIND_PATTERNS = {
@@ -14,6 +14,7 @@ _KIND_PATTERNS = {
     STOP: r"[.!?।]+",
     CLOSER: r"""["')\]}]""",
     COMMA: "[,;:]",
+    NUMBER: "[0-9][0-9.,]*",
     # Initials in either script, Tamil names of Latin letters, titles and parts of addresses.
     ABBREVIATION: "[a-zđ]|[அ-ஹ][ா-்]?"
     "|tp|tx|tt|kp|ql|gs|pgs|ts|tskh|ths|bs|ks|kts|ls|ng|nh|ph|th|tr|kh|ch"
@@ -44,21 +45,25 @@ def find_sentence_starts(
     breaks: the LINE_BREAK and PARAGRAPH bits of the whitespace before the token.
     first: the token is the first of its Doc.
     """
+    lower, previous = kinds & LOWER > 0, _previous(kinds)
+    # A letter after a number is a unit (5 m.), not an initial.
+    abbreviation = (kinds & ABBREVIATION > 0) & ~(lower & (previous & NUMBER > 0) & ~first)
+    abbreviated = (kinds & DOT > 0) & glued & _previous(abbreviation) & ~first
+    leading_dots = (kinds & (STOP | DOT) == STOP) & (first | (~glued & (previous & DOT > 0)))
+    kinds = np.where(abbreviated | leading_dots, 0, kinds)
+
     # The rules look at the token before, passing over closing quotes and brackets.
     closes = (kinds & CLOSER > 0) & glued & ~first
-    abbreviated = (kinds & DOT > 0) & glued & (_previous(kinds) & ABBREVIATION > 0) & ~first
     anchor = np.maximum.accumulate(np.where(closes, 0, np.arange(len(kinds))))
-    before = _previous(np.where(abbreviated, 0, kinds)[anchor])
-
-    lower = kinds & LOWER > 0
+    before = _previous(kinds[anchor])
     # Only a plain stop and a space is enough before lower case, as in text typed without capitals.
     ended = np.where(lower, (before & DOT > 0) & ~glued, before & STOP > 0)
-    continues = closes | (kinds & (STOP | COMMA) > 0)
+    continues = closes | abbreviated | (kinds & (STOP | COMMA) > 0)
     # A new line that starts in lower case is a wrapped one.
     return first | (ended & ~continues) | (breaks & np.where(lower, PARAGRAPH, LINE_BREAK) > 0)
 
 
 def _previous(values: np.ndarray) -> np.ndarray:
-    shifted = np.zeros_like(values)
+    shifted = np.zeros(len(values), values.dtype)
     shifted[1:] = values[:-1]
     return shifted

@@ -40,6 +40,11 @@ def split_tokens(text: str) -> list[str]:
     return [token for token in _token_pattern().findall(text) if not token.isspace()]
 
 
+def is_one_token(text: str) -> bool:
+    match = _token_pattern().match(text)
+    return match is not None and match.end() == len(text)
+
+
 @cache
 def _token_pattern() -> re.Pattern[str]:
     # spaCy saves the pattern and compiles it with `re`, which lacks Unicode properties.

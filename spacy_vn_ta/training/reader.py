@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE
@@ -13,43 +14,46 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 
-from ..files import InputError
+from ..pipeline.recognizer import training_error
 from ..text.batch import IOB_INSIDE, TokenBatch, words_and_spaces
 
 # Text without sentence boundaries is cut at about this many tokens, outside entities.
 _MAX_TOKENS = 250
 
+Tokens = Literal["tokenizer", "gold", "both"]
+
 
 def create_sentence_reader(
-    path: Path | None, gold_tokens: bool = False, passage_length: int = 0
+    path: str | list[str] | None, tokens: Tokens = "tokenizer", passage_length: int = 0
 ) -> Callable[[Language], list[Example]]:
-    """path: a .spacy file or a folder of them.
-    gold_tokens: use the corpus's tokens, not the pipeline's tokenizer.
+    """path: a .spacy file or a folder of them, or a list of either.
+    tokens: the pipeline's tokenizer's, the corpus's own ("gold"), or an Example with each.
     passage_length: join sentences into passages of random length, up to this many tokens.
     """
     if path is None:
-        raise ValueError("No corpus was given: set --paths.train and --paths.dev.")
+        raise training_error("No corpus was given: set --paths.train and --paths.dev.")
+    paths = path if isinstance(path, list) else [path]
 
     # spaCy asks for the dev corpus again at every evaluation, and works on copies of it.
     @lru_cache(maxsize=1)
     def read(nlp: Language) -> list[Example]:
-        return list(_read_examples(Path(path), gold_tokens, passage_length, nlp))
+        docs = [doc for each in paths for doc in _read_doc_bins(nlp, Path(each))]
+        return list(_make_examples(docs, tokens, passage_length, nlp))
 
     return read
 
 
-def read_doc_bins(nlp: Language, path: Path) -> Iterator[Doc]:
+def _read_doc_bins(nlp: Language, path: Path) -> Iterator[Doc]:
     files = walk_corpus(path, ".spacy") if path.exists() else []
     if not files:
-        raise InputError(path, "no .spacy corpus here; make one with `spacy-vn-ta convert`")
+        raise training_error(f"{path}: no .spacy corpus; make one with `spacy-vn-ta convert`")
     for file in files:
         yield from DocBin().from_disk(file).get_docs(nlp.vocab)
 
 
-def _read_examples(
-    path: Path, gold_tokens: bool, passage_length: int, nlp: Language
+def _make_examples(
+    docs: list[Doc], tokens: Tokens, passage_length: int, nlp: Language
 ) -> Iterator[Example]:
-    docs = list(read_doc_bins(nlp, path))
     lengths = random.Random(0)
     for doc, starts in zip(docs, TokenBatch(docs).sentence_starts(), strict=True):
         words, spaces = words_and_spaces(doc)
@@ -60,9 +64,11 @@ def _read_examples(
             if start == end:
                 continue
             reference = Doc(nlp.vocab, words[start:end], spaces[start:end])
-            predicted = reference.copy() if gold_tokens else nlp.make_doc("".join(pieces[start:end]))
+            inputs = [] if tokens == "tokenizer" else [reference.copy()]
+            if tokens != "gold":
+                inputs.append(nlp.make_doc("".join(pieces[start:end])))
             reference.from_array([ENT_IOB, ENT_TYPE], entities[start:end])
-            yield Example(predicted, reference)
+            yield from (Example(predicted, reference) for predicted in inputs)
 
 
 def _cut_long(edges: list[int], iob: np.ndarray) -> list[int]:

@@ -1,0 +1,81 @@
+"""`spacy-vn-ta distill`."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from ..files import InputError, read_lines
+from ..loading import blank, load_pipeline
+from .options import GpuId, Lang
+from .progress import stage_bars
+from .train import CONFIG_HELP, DevCorpus, Output, TrainCorpus, Vectors, read_overrides
+
+
+def distill(
+    context: Context,
+    teacher: Annotated[str, Argument(help="The pipeline whose labels the student learns.")],
+    texts: Annotated[list[str], Argument(help="Unlabelled text, plain or compressed.")],
+    lang: Lang,
+    train_corpus: TrainCorpus,
+    dev_corpus: DevCorpus,
+    output: Output,
+    config: Annotated[str, Option(help=f"{CONFIG_HELP} By default, the language's.")] = "",
+    vectors: Vectors = None,
+    exclude: Annotated[
+        list[Path] | None,
+        Option(help="A corpus to keep out of the text, as --dev is. Repeatable.", exists=True),
+    ] = None,
+    words: Annotated[int, Option(help="How many words to label.", min=1)] = 1_500_000,
+    labels: Annotated[
+        Path | None, Option(help="Where to keep the teacher's labels. By default, OUTPUT/labels.")
+    ] = None,
+    steps: Annotated[int, Option(help="Steps on the teacher's and gold labels.", min=0)] = 12_000,
+    gold_steps: Annotated[int, Option(help="Steps on the gold labels after that.", min=1)] = 1000,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train a small model on a teacher's labels, then on gold. A rerun resumes the labelling.
+
+    Other options override the student's config. With --steps 0 the text is only labelled.
+    """
+    from spacy.cli._util import setup_gpu
+
+    from ..corpora import read_docs
+    from ..tagging.worker import identify_pipeline
+    from ..text.overlap import SentenceIndex, sentence_texts
+    from ..training.distillation import label_passages, train_student
+    from ..training.runs import find_config
+    from ..training.selection import select_passages
+
+    # Click hands unknown options to the last argument that can take them.
+    n_files = next((i for i, text in enumerate(texts) if text.startswith("--")), len(texts))
+    files, context.args = [Path(text) for text in texts[:n_files]], texts[n_files:]
+    overrides = read_overrides(context, train_corpus, dev_corpus, vectors)
+    config = str(find_config(config or lang))
+    for file in files:
+        if not file.is_file():
+            raise InputError(file, "no such file")
+    setup_gpu(gpu_id)
+
+    held_out = SentenceIndex(
+        text
+        for corpus in [dev_corpus, *(exclude or [])]
+        for text in sentence_texts(read_docs(corpus, lang))
+    )
+    lines = (line for file in files for _, line in read_lines(file))
+    labels = labels or output / "labels"
+    with stage_bars() as report:
+        n_words = label_passages(
+            cache(partial(load_pipeline, teacher)),
+            identify_pipeline(teacher, gpu_id).digest,
+            select_passages(blank(lang), lines, held_out, words),
+            labels,
+            lambda done: report("Labelling words", min(done, words), words),
+        )
+    if not n_words:
+        raise InputError(" ".join(texts[:n_files]), "no sentences to label")
+    print(f"{labels} holds {n_words:,} labelled words.")
+    if steps:
+        schedule = {"training.max_steps": steps, "training.eval_frequency": max(steps // 6, 1)}
+        train_student(config, labels, output, schedule | overrides, gold_steps, gpu_id)
