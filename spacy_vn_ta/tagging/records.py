@@ -83,7 +83,7 @@ def read_chunks(source: Source) -> Iterator[Chunk]:
         records = (record for record in lines if record[1].strip())
     elif format == "csv":
         columns, delimiter = _read_header(lines, source)
-        records = _read_rows(lines, delimiter, source.path)
+        records = _read_rows(lines, delimiter, len(columns), source.path)
 
     held, size = [], 0
     for record in records:
@@ -176,7 +176,7 @@ def _read_header(lines: Lines, source: Source) -> tuple[list[str], str]:
     )
 
 
-def _read_rows(lines: Lines, delimiter: str, path: Path) -> Iterator[tuple[int, Raw]]:
+def _read_rows(lines: Lines, delimiter: str, width: int, path: Path) -> Iterator[tuple[int, Raw]]:
     row_lines: list[int] = []
 
     def noting_numbers() -> Iterator[str]:
@@ -187,7 +187,7 @@ def _read_rows(lines: Lines, delimiter: str, path: Path) -> Iterator[tuple[int, 
     try:
         for cells in _csv_reader(noting_numbers(), delimiter, strict=True):
             # Spreadsheets pad a table with rows of empty cells.
-            if any(cells) or len(cells) == 1:
+            if "".join(cells).strip() or len(cells) == width == 1:
                 yield row_lines[0], cells
             row_lines.clear()
     except csv.Error as error:

@@ -39,14 +39,16 @@ def tag_locally(pipeline: Pipeline, tasks: Iterator[Task[Owner]], processes: int
     tasks = chain((ahead.popleft() for _ in range(len(ahead))), tasks)
     if processes <= 1:
         for owner, chunk in tasks:
-            yield (owner, chunk), chunk and tag_chunk(pipeline, chunk)
+            yield (owner, chunk), tag_chunk(pipeline, chunk) if chunk else None
         return
 
     # Spawned, because torch can hang in a forked process.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(processes, context, initializer=_follow_parent)
     try:
-        yield from _in_order(partial(pool.submit, tag_chunk, pipeline), tasks, lambda: processes)
+        yield from _in_order(
+            lambda chunk: pool.submit(tag_chunk, pipeline, chunk), tasks, lambda: processes
+        )
     except BrokenProcessPool as error:
         raise ChildProcessError(
             "a worker process died, perhaps for lack of memory; "

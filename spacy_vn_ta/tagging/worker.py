@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..files import InputError
-from ..loading import LANGUAGES, READY_PIPELINES, load_pipeline
+from ..loading import find_pipeline, load_pipeline
 from .records import Chunk, add_field, describe_bad_record, parse_record
 
 if TYPE_CHECKING:
@@ -48,15 +47,10 @@ class Tagged:
 
 
 def identify_pipeline(name: str | Path, gpu_id: int) -> Pipeline:
-    """Find and fingerprint a pipeline without the cost of importing spaCy."""
-    if isinstance(name, str) and name in LANGUAGES:
-        folder = READY_PIPELINES / name
-    elif Path(name, "config.cfg").is_file():
-        name = folder = Path(name).resolve()
-    elif str(name).isidentifier() and (package := find_spec(str(name))) and package.origin:
-        folder = Path(package.origin).parent
-    else:
-        folder = Path(load_pipeline(name).path or name)
+    folder = find_pipeline(name)
+    if folder == Path(name):
+        # A cluster's workers have another working directory.
+        name = folder.resolve()
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("*")):
         if path.is_file() and path.suffix != ".pyc":
@@ -130,11 +124,12 @@ def _thread_pools() -> Any:
 
 
 def _describe_entities(doc: "Doc") -> list[dict[str, Any]]:
+    user_data: dict[Any, Any] = doc.user_data
     entities = []
     for entity in doc.ents:
         start, end = entity.start_char, entity.end_char
         # Where `ent._.score` is kept; the extension itself may not be registered.
-        score = doc.user_data.get(("._.", "score", start, end))
+        score = user_data.get(("._.", "score", start, end))
         score = None if score is None else round(float(score), 4)
         entities.append({"start": start, "end": end, "label": entity.label_, "score": score})
     return entities

@@ -36,6 +36,11 @@ def test_each_line_of_text_is_a_record_and_stays_one_line(tagged):
     assert [record["text"] for record in tagged("a.txt", "\n".join(texts) + "\n")] == texts
 
 
+@pytest.mark.parametrize("padding", ["", "  ", ",", " , "])
+def test_blank_rows_are_not_records(tagged, padding):
+    assert [record["id"] for record in tagged("a.csv", f"id,text\n{padding}\n1,\n")] == ["1"]
+
+
 def test_json_fields_are_copied_as_written(tagged, tmp_path):
     fields = '{"id": 1234567890123456789012, "p": 0.10000000000000000001, "body": "\\ud83d Huế"'
     assert tagged("a.jsonl", fields + "}", field="body")[0]["ents"] == HUE
