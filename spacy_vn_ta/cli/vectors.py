@@ -33,7 +33,10 @@ def vectors(
         int, Option(min=1, max=2000, help="Width of a vector; joint has two.")
     ] = Settings.dimension,
     window: Annotated[
-        int, Option(min=1, max=50, help="Tokens of context on each side.")
+        int | None,
+        Option(
+            min=1, max=50, help="Tokens of context on each side.", show_default="2; 10 for GloVe"
+        ),
     ] = Settings.window,
     epochs: Annotated[
         int, Option(min=1, help="Passes over the text; small texts need 20.")

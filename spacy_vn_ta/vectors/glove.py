@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from .settings import Progress, Settings
+from .settings import GLOVE_WINDOW, Progress, Settings
 from .simd import dot, padded_rows, prefetch
 from .spool import Spool
 from .vocabulary import BOUNDARY, Vocabulary, sum_sparse
@@ -30,7 +30,7 @@ def train_glove(
     """The sum of each word's vector and its context vector."""
     rng = np.random.default_rng(settings.seed)
     n_words, width = vocabulary.n_words, settings.dimension
-    matrix = count_cooccurrences(spool, vocabulary, settings.window).tocoo()
+    matrix = count_cooccurrences(spool, vocabulary, settings.window or GLOVE_WINDOW).tocoo()
     order = rng.permutation(matrix.nnz)
     cells = matrix.row[order], matrix.col[order] + n_words, matrix.data[order]
     shares = list(zip(*(np.array_split(part, settings.threads) for part in cells), strict=True))

@@ -8,6 +8,8 @@ Method = Literal["glove", "structured-skipgram", "word2vec", "fasttext", "joint"
 # Called with the name of a stage, the work done in it, and its whole work if that is known.
 Progress = Callable[[str, int, int | None], None]
 
+# Near neighbours say most about a word's part in a name, but GloVe needs the counts of far ones.
+SKIPGRAM_WINDOW, GLOVE_WINDOW = 2, 10
 NEGATIVES = 5
 # word2vec's threshold: words with a larger share of the text are sometimes passed over.
 SUBSAMPLING = 1e-3
@@ -20,7 +22,7 @@ class Settings:
 
     method: Method = "structured-skipgram"
     dimension: int = 100
-    window: int = 2
+    window: int | None = None
     epochs: int = 5
     min_count: int = 3
     max_words: int = 200_000

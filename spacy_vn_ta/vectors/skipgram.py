@@ -6,7 +6,7 @@ import numpy as np
 from gensim.models import FastText, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
-from .settings import NEGATIVES, NGRAM_RANGE, SUBSAMPLING, Progress, Settings
+from .settings import NEGATIVES, NGRAM_RANGE, SKIPGRAM_WINDOW, SUBSAMPLING, Progress, Settings
 from .spool import Spool
 from .vocabulary import RARE, Vocabulary
 
@@ -33,7 +33,7 @@ def make_model(vocabulary: Vocabulary, settings: Settings) -> Word2Vec:
     options = {
         "sg": 1,
         "vector_size": settings.dimension,
-        "window": settings.window,
+        "window": settings.window or SKIPGRAM_WINDOW,
         "negative": NEGATIVES,
         "sample": SUBSAMPLING,
         "min_count": 1,

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from .settings import NEGATIVES, NGRAM_RANGE, SUBSAMPLING, Progress, Settings
+from .settings import NEGATIVES, NGRAM_RANGE, SKIPGRAM_WINDOW, SUBSAMPLING, Progress, Settings
 from .simd import add_scaled, dot, padded_rows, prefetch
 from .spool import Spool
 from .vocabulary import BOUNDARY, RARE, Vocabulary
@@ -30,10 +30,11 @@ def train_structured(
     """The vocabulary's vectors and, with `settings.subwords`, the n-gram buckets."""
     rng = np.random.default_rng(settings.seed)
     n_words, width = vocabulary.n_words, settings.dimension
+    window = settings.window or SKIPGRAM_WINDOW
     parts = _parts(vocabulary.keys, settings)
     inputs = padded_rows(parts.shape[1], width)
     inputs[:, :width] = (rng.random((len(inputs), width), np.float32) - 0.5) * 2 / width
-    outputs = padded_rows(2 * settings.window * n_words, width)
+    outputs = padded_rows(2 * window * n_words, width)
     noise = _draw_noise(vocabulary.counts[:n_words], rng)
     rarity = SUBSAMPLING * vocabulary.counts[:n_words].sum() / vocabulary.counts
     kept_share = np.sqrt(rarity) + rarity
@@ -43,7 +44,7 @@ def train_structured(
     def train_block(step: int) -> None:
         rng = np.random.default_rng([settings.seed, step])
         rows = vocabulary.rows[spool.block(schedule[step])[0]]
-        centres, contexts = make_examples(rows, vocabulary, kept_share, settings.window, rng)
+        centres, contexts = make_examples(rows, vocabulary, kept_share, window, rng)
         rates = first_rate * (1 - np.array([step, step + 1]) / len(schedule))
         weights = inputs, outputs, padded_rows(2, width)
         noise_start = rng.integers(len(noise))
