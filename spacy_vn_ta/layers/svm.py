@@ -69,13 +69,14 @@ def window_features(
 
 def _forward(model: Model, batch: TokenBatch, is_train: bool) -> tuple[np.ndarray, Callable]:
     ops: Any = model.ops
-    weights = model.get_param("W")
+    weights: Any = model.get_param("W")
     vectors = ops.asarray(_unit_vectors(batch, VectorTable(**model.attrs["vectors"])))
     neighbours = ops.asarray(_neighbours(batch, len(weights) // 2))
     # Each distinct token is scored once for each position in the window.
-    scores = model.get_param("b")
-    for position, form_ids in enumerate(neighbours):
-        scores = scores + ops.gemm(vectors, weights[position], trans2=True)[form_ids]
+    by_position = vectors @ weights.swapaxes(1, 2)
+    scores = model.get_param("b") + by_position[0].take(neighbours[0], axis=0)
+    for own, form_ids in zip(by_position[1:], neighbours[1:], strict=True):
+        scores += own.take(form_ids, axis=0)
     return to_numpy(scores), lambda d_scores: []
 
 

@@ -109,8 +109,9 @@ def _parse_line(path: Path, number: int, line: str, width: int) -> tuple[str, np
     # From the right, since a word may hold spaces, or be one.
     fields = line.rsplit(None, width)
     word, *values = ["", *fields] if line[0].isspace() and len(fields) == width else fields
-    _, space, last_part = word.rpartition(" ")
-    if len(values) < width or (space and "." in last_part and _number.fullmatch(last_part)):
+    # `tháng 5` is a word, but `tháng 0.5` is a row with a number too many.
+    overflows = any("." in part and _number.fullmatch(part) for part in word.split()[1:])
+    if len(values) < width or overflows:
         found = len(line.split()) - 1
         raise InputError(path, f"expected a word and {width} numbers, found {found}", number)
     try:

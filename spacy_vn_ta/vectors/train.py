@@ -10,6 +10,7 @@ from safetensors.numpy import save
 from spacy.language import Language
 from spacy.vectors import Vectors
 
+from ..text.keys import fold_case
 from .files import SUBWORDS_FILE, TEXT_FILE
 from .glove import train_glove
 from .settings import NGRAM_RANGE, Progress, Settings, ignore_progress
@@ -69,12 +70,10 @@ def run_method(
 
 def write_vectors(vectors: TrainedVectors, nlp: Language, folder: Path) -> None:
     """Save `nlp` with these vectors, and beside it a word2vec text file and the buckets."""
-    # Keys are in lower case, so LOWER is the nearest that spaCy's own layers come to them.
-    table = Vectors(
-        strings=nlp.vocab.strings, data=np.ascontiguousarray(vectors.rows), attr="LOWER"
-    )
+    table = Vectors(strings=nlp.vocab.strings, data=np.ascontiguousarray(vectors.rows))
     for row, key in enumerate(vectors.keys):
-        table.add(nlp.vocab.strings.add(key), row=row)
+        for spelling in _spellings(key):
+            table.add(nlp.vocab.strings.add(spelling), row=row)
     nlp.vocab.vectors = table
     nlp.to_disk(folder)
 
@@ -91,3 +90,9 @@ def write_vectors(vectors: TrainedVectors, nlp: Language, folder: Path) -> None:
         buckets = np.ascontiguousarray(vectors.buckets, np.float16)
         subwords = {"buckets": buckets, "ngram_range": np.array(NGRAM_RANGE, np.int64)}
     (folder / SUBWORDS_FILE).write_bytes(save(subwords))
+
+
+def _spellings(key: str) -> list[str]:
+    """spaCy's own layers look up a token's exact text, and would miss every capitalised word."""
+    cased = () if "_" in key else (key.capitalize(), key.upper())
+    return [key, *(spelling for spelling in cased if fold_case(spelling) == key)]
