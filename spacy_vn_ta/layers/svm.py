@@ -43,8 +43,9 @@ def fit_svm(
     weights[svm.classes_] = found.reshape(len(found), -1, table.width)
     bias = np.full(n_classes, _UNSEEN_SCORE, np.float32)
     bias[svm.classes_] = intercepts
-    model.set_param("W", model.ops.asarray(np.ascontiguousarray(weights.swapaxes(0, 1))))
-    model.set_param("b", model.ops.asarray(bias))
+    ops: Any = model.ops
+    model.set_param("W", ops.asarray(np.ascontiguousarray(weights.swapaxes(0, 1))))
+    model.set_param("b", ops.asarray(bias))
     model.attrs["vectors"] = vars(table)
 
 

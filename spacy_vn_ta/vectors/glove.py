@@ -4,6 +4,7 @@ Pennington, Socher and Manning (2014), GloVe: Global Vectors for Word Representa
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -33,17 +34,20 @@ def train_glove(
     matrix = count_cooccurrences(spool, vocabulary, settings.window or GLOVE_WINDOW).tocoo()
     order = rng.permutation(matrix.nnz)
     cells = matrix.row[order], matrix.col[order] + n_words, matrix.data[order]
-    shares = list(zip(*(np.array_split(part, settings.threads) for part in cells), strict=True))
+    words, contexts, counts = (np.array_split(part, settings.threads) for part in cells)
     del matrix, order
 
     vectors, squares = padded_rows(2 * n_words, width), padded_rows(2 * n_words, width)
     vectors[:, :width] = (rng.random((len(vectors), width), np.float32) - 0.5) / width
     squares += 1
     biases, bias_squares = np.zeros(len(vectors), np.float32), np.ones(len(vectors), np.float32)
+    update_share = partial(
+        update, vectors=vectors, squares=squares, biases=biases, bias_squares=bias_squares
+    )
     n_passes = settings.epochs * _PASSES_PER_EPOCH
     with ThreadPoolExecutor(settings.threads) as pool:
         for done in range(1, n_passes + 1):
-            list(pool.map(lambda own: update(*own, vectors, squares, biases, bias_squares), shares))
+            list(pool.map(update_share, words, contexts, counts))
             progress("GloVe", done, n_passes)
     return vectors[:n_words, :width] + vectors[n_words:, :width]
 
@@ -96,7 +100,7 @@ def update(
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _step_both(
-    a: np.ndarray, b: np.ndarray, a_squares: np.ndarray, b_squares: np.ndarray, step: float
+    a: np.ndarray, b: np.ndarray, a_squares: np.ndarray, b_squares: np.ndarray, step: np.float32
 ) -> None:
     for column in range(len(a)):
         a_step, b_step = step * b[column], step * a[column]

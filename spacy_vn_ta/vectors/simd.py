@@ -5,6 +5,7 @@ vector. These need none, because `padded_rows` makes every row whole cache lines
 bounds. numba's cache does not notice edits here: delete `__pycache__` after one.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ _FLOAT = ir.FloatType()
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
 _FAST = ("fast",)
+# numba's own annotation keeps the first parameter, which callers do not pass.
+_intrinsic: Callable[[Callable], Callable] = intrinsic
 
 
 def padded_rows(n_rows: int, width: int) -> np.ndarray:
@@ -28,7 +31,7 @@ def padded_rows(n_rows: int, width: int) -> np.ndarray:
     return buffer[start : start + n_rows * padded].reshape(n_rows, padded)
 
 
-@intrinsic
+@_intrinsic
 def dot(_: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
     """`a[i] @ b[j]`."""
 
@@ -48,7 +51,7 @@ def dot(_: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
     return types.float32(a, types.intp, b, types.intp), generate
 
 
-@intrinsic
+@_intrinsic
 def add_scaled(_: Any, a: Any, i: Any, b: Any, j: Any, scale: Any) -> Any:
     """`a[i] += b[j] * scale`."""
 
@@ -69,7 +72,7 @@ def add_scaled(_: Any, a: Any, i: Any, b: Any, j: Any, scale: Any) -> Any:
     return types.void(a, types.intp, b, types.intp, types.float32), generate
 
 
-@intrinsic
+@_intrinsic
 def prefetch(_: Any, a: Any, i: Any) -> Any:
     """Start loading `a[i]` into the cache."""
 

@@ -47,7 +47,7 @@ def train_structured(
         centres, contexts = make_examples(rows, vocabulary, kept_share, window, rng)
         rates = first_rate * (1 - np.array([step, step + 1]) / len(schedule))
         weights = inputs, outputs, padded_rows(2, width)
-        noise_start = rng.integers(len(noise))
+        noise_start = int(rng.integers(len(noise)))
         update(centres, contexts, parts.indptr, parts.indices, noise, noise_start, rates, *weights)
 
     # Threads share the weights without locks, as in word2vec.

@@ -85,7 +85,7 @@ def write_vectors(vectors: TrainedVectors, nlp: Language, folder: Path) -> None:
             file.write(line % (key, *values.tolist()))
 
     # Written even when empty, to replace the buckets of an earlier run into the same folder.
-    subwords = {}
+    subwords: dict[str, np.ndarray] = {}
     if vectors.buckets is not None:
         buckets = np.ascontiguousarray(vectors.buckets, np.float16)
         subwords = {"buckets": buckets, "ngram_range": np.array(NGRAM_RANGE, np.int64)}
