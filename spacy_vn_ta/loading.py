@@ -3,6 +3,7 @@
 spaCy is imported late: this module loads with the package, in commands that never need it.
 """
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,15 +34,13 @@ def load(lang: str, **options: Any) -> "Language":
 
 
 def find_pipeline(name: str | Path) -> Path:
-    """The folder of a pipeline as commands name it: "vi", "ta", a folder or an installed package."""
-    import spacy
-
+    """The folder of a pipeline, named as "vi", "ta", a folder or an installed package."""
     if isinstance(name, str) and name in LANGUAGES:
         return READY_PIPELINES / name
     if Path(name, "config.cfg").is_file():
         return Path(name)
-    if str(name).isidentifier() and spacy.util.is_package(str(name)):
-        for config in spacy.util.get_package_path(str(name)).glob("*/config.cfg"):
+    if str(name).isidentifier() and (package := find_spec(str(name))) and package.origin:
+        for config in Path(package.origin).parent.glob("*/config.cfg"):
             return config.parent
     raise InputError(
         name,
@@ -50,11 +49,23 @@ def find_pipeline(name: str | Path) -> Path:
     )
 
 
-def load_pipeline(name: str | Path) -> "Language":
+def use_gpu(gpu_id: int) -> None:
+    """Put the pipelines that are made from now on onto this GPU; -1 leaves them on the CPU."""
+    import spacy
+
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except (ValueError, RuntimeError) as error:
+            raise InputError(f"--gpu-id {gpu_id}", str(error)) from error
+
+
+def load_pipeline(name: str | Path, gpu_id: int = -1) -> "Language":
     """Load what `find_pipeline` finds, or raise an InputError."""
     import spacy
 
     folder = find_pipeline(name)
+    use_gpu(gpu_id)
     # An installed pipeline may import code of its own when it is loaded by name.
     source = folder if name in LANGUAGES or Path(name).is_dir() else name
     try:

@@ -8,7 +8,7 @@ import typer
 from ..files import InputError
 from ..loading import LANGUAGES
 from . import sides
-from .convert import _renames
+from .convert import parse_renames
 from .options import GpuId, Lang
 
 
@@ -34,7 +34,7 @@ def compare(
     from ..reports.comparison import print_comparison, write_comparison_page
     from ..reports.page import write_json
 
-    corpus, renames = sides.Corpus(gold, lang, format, annotations, column), _renames(rename)
+    corpus, renames = sides.Corpus(gold, lang, format, annotations, column), parse_renames(rename)
     files = {name: Path(name) for name in (first, second) if not _is_pipeline(name)}
     if gold_tokens and {first, second} == files.keys():
         raise InputError("--gold-tokens", "needs a pipeline")

@@ -65,7 +65,7 @@ def convert(
     texts = [path for path in inputs if not is_docbin(path)]
     if annotations and len(annotations) != len(texts):
         raise InputError("--annotations", f"give one for each of the {len(texts)} raw files")
-    renames, kept = _renames(rename), _items(keep)
+    renames, kept = parse_renames(rename), _items(keep)
 
     ledger, records, pending = Ledger(), [], iter(annotations or ())
     for path in inputs:
@@ -91,7 +91,7 @@ def _items(values: list[str] | None) -> list[str]:
     return [item.strip() for value in values or () for item in value.split(",") if item.strip()]
 
 
-def _renames(values: list[str] | None) -> dict[str, str]:
+def parse_renames(values: list[str] | None) -> dict[str, str]:
     renames: dict[str, str] = {}
     for item in _items(values):
         old, _, new = (part.strip() for part in item.partition("="))

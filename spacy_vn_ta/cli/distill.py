@@ -27,11 +27,11 @@ def distill(
         list[Path] | None,
         Option(help="A corpus to keep out of the text, as --dev is. Repeatable.", exists=True),
     ] = None,
-    words: Annotated[int, Option(help="How many words to label.", min=1)] = 1_500_000,
+    words: Annotated[int, Option(help="How many words to label.", min=1)] = 1_000_000,
     labels: Annotated[
         Path | None, Option(help="Where to keep the teacher's labels. By default, OUTPUT/labels.")
     ] = None,
-    steps: Annotated[int, Option(help="Steps on the teacher's and gold labels.", min=0)] = 12_000,
+    steps: Annotated[int, Option(help="Steps on the teacher's and gold labels.", min=0)] = 10_000,
     gold_steps: Annotated[int, Option(help="Steps on the gold labels after that.", min=1)] = 1000,
     gpu_id: GpuId = -1,
 ) -> None:
@@ -39,8 +39,6 @@ def distill(
 
     Other options override the student's config. With --steps 0 the text is only labelled.
     """
-    from spacy.cli._util import setup_gpu
-
     from ..corpora import read_docs
     from ..tagging.worker import identify_pipeline
     from ..text.overlap import SentenceIndex, sentence_texts
@@ -56,7 +54,6 @@ def distill(
     for file in files:
         if not file.is_file():
             raise InputError(file, "no such file")
-    setup_gpu(gpu_id)
 
     held_out = SentenceIndex(
         text
@@ -67,7 +64,7 @@ def distill(
     labels = labels or output / "labels"
     with stage_bars() as report:
         n_words = label_passages(
-            cache(partial(load_pipeline, teacher)),
+            cache(partial(load_pipeline, teacher, gpu_id)),
             identify_pipeline(teacher, gpu_id).digest,
             select_passages(blank(lang), lines, held_out, words),
             labels,

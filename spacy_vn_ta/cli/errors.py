@@ -7,7 +7,7 @@ import typer
 
 from ..files import InputError
 from . import sides
-from .convert import _renames
+from .convert import parse_renames
 from .options import GpuId, Lang
 
 
@@ -49,7 +49,7 @@ def errors(
         raise InputError("--model", "give a pipeline or predictions, not both")
     if not model and (gold_tokens or robustness):
         raise InputError("--gold-tokens" if gold_tokens else "--robustness", "needs --model")
-    corpus, renames = sides.Corpus(gold, lang, format, annotations, column), _renames(rename)
+    corpus, renames = sides.Corpus(gold, lang, format, annotations, column), parse_renames(rename)
     if not (model or predicted or (column and predicted_column) or corpus.has_two_tag_columns()):
         corpus.read()  # A fault in the file is the likelier cause, and names its line.
         raise InputError(gold, "no column of predicted tags here: give --model or --predicted")

@@ -6,13 +6,14 @@ import typer
 
 from ..files import InputError
 from .audit import audit
+from .check_assets import check_assets
 from .compare import compare
 from .convert import convert
 from .crossval import crossval
 from .distill import distill
 from .errors import errors
 from .tag import tag
-from .train import TAKES_OVERRIDES, fine_tune, train
+from .train import TAKES_OVERRIDES, fine_tune, ship, train
 from .vectors import vectors
 
 app = typer.Typer(
@@ -26,6 +27,8 @@ app.command()(errors)
 app.command()(compare)
 app.command()(audit)
 app.command()(tag)
+app.command()(check_assets)
+app.command(hidden=True)(ship)
 for command in (train, fine_tune, distill):
     app.command(context_settings=TAKES_OVERRIDES)(command)
 app.command()(vectors)

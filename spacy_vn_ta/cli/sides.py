@@ -115,17 +115,10 @@ def judge_file(
 def judge_pipeline(
     name: str, reference: "JoinedDocs", gold_tokens: bool, rename: Mapping[str, str], gpu_id: int
 ) -> tuple["Trial", "Outcome"]:
-    import spacy
-
     from ..analysis import TextMismatch
     from ..pipeline.evaluation import Trial
 
-    if gpu_id >= 0:
-        try:
-            spacy.require_gpu(gpu_id)
-        except (ValueError, RuntimeError) as error:
-            raise InputError(f"--gpu-id {gpu_id}", str(error)) from error
-    trial = Trial(load_pipeline(name), gold_tokens=gold_tokens, rename=rename, track=_track)
+    trial = Trial(load_pipeline(name, gpu_id), gold_tokens=gold_tokens, rename=rename, track=_track)
     try:
         return trial, trial.run(reference)
     except TextMismatch as error:

@@ -53,3 +53,10 @@ def read_overrides(
     return {k: str(path) for k, path in paths.items() if path} | parse_config_overrides(
         context.args
     )
+
+
+def ship(pipeline: Path, meta: Path, output: Path) -> None:
+    """Put a trained pipeline into the package, as the `ready` workflow does."""
+    from ..training import shipping
+
+    shipping.ship(pipeline, meta, output)

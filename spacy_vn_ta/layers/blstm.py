@@ -18,6 +18,7 @@ TokenEncoder = Model[list[Doc], list[Floats2d]]
 
 
 def build_blstm(
+    max_words: int = 20_000,
     word_width: int = 50,
     char_width: int = 30,
     char_filters: int = 64,
@@ -26,10 +27,12 @@ def build_blstm(
     pairs: bool = False,
     input_width: int = 128,
     hidden_width: int = 128,
+    spelling_dropout: float = 0.3,
     reduced_precision: bool = True,
 ) -> TokenEncoder:
     """The settings are described in docs/components.md."""
     settings = EncoderSettings(
+        max_words=max_words,
         word_width=word_width,
         char_width=char_width,
         char_filters=char_filters,
@@ -38,6 +41,7 @@ def build_blstm(
         pairs=pairs,
         input_width=input_width,
         hidden_width=hidden_width,
+        spelling_dropout=spelling_dropout,
     )
     return Model(
         "blstm",

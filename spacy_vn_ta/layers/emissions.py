@@ -11,9 +11,11 @@ from thinc.types import Floats2d
 from ..nn.biluo import OUTSIDE, count_tags, number_tags
 from ..text.batch import TokenBatch
 from .rows import join_words, split_by_doc
+from .shim import EncoderShim
 
 # Emissions (words, tags) and transitions (tags, tags), on the host, where the CRF runs.
 Scores = tuple[np.ndarray, np.ndarray]
+_PARAMETERS = ("W", "b", "transitions")
 
 
 def build_crf_scorer(encoder: Model[list[Doc], list[Floats2d]]) -> Model[list[Doc], Scores]:
@@ -53,9 +55,6 @@ def has_weights(model: Model) -> bool:
     return bool(model.layers[1].has_param("W"))
 
 
-_PARAMETERS = ("W", "b", "transitions")
-
-
 def _build_weights(**values: np.ndarray) -> Model:
     layer: Model = Model("crf_weights", _apply_weights, params=dict.fromkeys(_PARAMETERS))
     for name, value in values.items():
@@ -66,6 +65,8 @@ def _build_weights(**values: np.ndarray) -> Model:
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Scores, Callable]:
     encoder, weights = model.layers
     batch = TokenBatch.of(docs)
+    if not is_train and encoder.name == "blstm":
+        return _predict_directly(encoder, weights, batch), lambda d_scores: []
     rows, backprop_encoder = encoder(batch, is_train)
     scores, backprop_weights = weights(join_words(model.ops, rows, batch), is_train)
 
@@ -73,6 +74,13 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Scores, Cal
         return backprop_encoder(split_by_doc(model.ops, backprop_weights(d_scores), batch))
 
     return scores, backprop
+
+
+def _predict_directly(encoder: Model, weights: Model, batch: TokenBatch) -> Scores:
+    """Our own encoder applies the weights as it goes, which saves a third of the time."""
+    readout, bias, transitions = map(weights.get_param, _PARAMETERS)
+    emissions = cast(EncoderShim, encoder.shims[0]).predictor(batch, xp2torch(readout))
+    return emissions.cpu().numpy() + to_numpy(bias), to_numpy(transitions)
 
 
 def _apply_weights(model: Model, rows: Floats2d, is_train: bool) -> tuple[Scores, Callable]:

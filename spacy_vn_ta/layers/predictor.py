@@ -26,15 +26,15 @@ class Predictor:
         self._clear(CACHED_FORMS)
 
     @torch.inference_mode()
-    def __call__(self, batch: TokenBatch) -> Tensor:
-        """(words, width), in the predictor's precision."""
+    def __call__(self, batch: TokenBatch, readout: Tensor | None = None) -> Tensor:
+        """What `Encoder.read` gives for the batch's words."""
         with self.lock:
             slots = self._find_slots(batch.forms)[batch.form_ids]
             inputs = self.inputs.index_select(0, torch.as_tensor(slots, device=self.inputs.device))
             hashes = self.hashes[slots]
         offsets = batch.sentence_offsets
         pairs = self.lexicon.pair_vectors(hashes, offsets) if self.reader.pairs else None
-        return self.reader.read(inputs, pairs, offsets)
+        return self.reader.read(inputs, pairs, offsets, readout=readout)
 
     def _clear(self, capacity: int) -> None:
         self.slots: dict[str, int] = {}

@@ -8,30 +8,17 @@ from thinc.types import Floats2d
 from ..text.batch import TokenBatch
 
 
-class DocRows(list[Floats2d]):
-    """Each Doc's rows as views of one array, which the next layer can use without a copy."""
-
-    def __init__(self, flat: Floats2d, batch: TokenBatch) -> None:
-        super().__init__(flat[start:end] for start, end in pairwise(batch.token_offsets.tolist()))
-        self.flat = flat
-
-
-def split_by_doc(ops: Ops, word_rows: Floats2d, batch: TokenBatch) -> DocRows:
+def split_by_doc(ops: Ops, word_rows: Floats2d, batch: TokenBatch) -> list[Floats2d]:
     """Blank tokens get zeros."""
-    n_tokens = int(batch.token_offsets[-1])
-    if len(word_rows) == n_tokens:
-        return DocRows(word_rows, batch)
-    token_rows = ops.alloc2f(n_tokens, word_rows.shape[1])
-    token_rows[ops.asarray1i(batch.positions)] = word_rows  # type: ignore[arg-type]
-    return DocRows(token_rows, batch)
+    rows = word_rows
+    if len(rows) < len(batch.orths):
+        rows = ops.alloc2f(len(batch.orths), word_rows.shape[1])
+        rows[ops.xp.asarray(batch.positions)] = word_rows
+    return [rows[start:end] for start, end in pairwise(batch.token_offsets.tolist())]
 
 
 def join_words(ops: Ops, doc_rows: list[Floats2d], batch: TokenBatch) -> Floats2d:
     """The inverse of `split_by_doc`."""
-    if isinstance(doc_rows, DocRows):
-        flat = doc_rows.flat
-    else:
-        flat = ops.xp.concatenate([rows for rows in doc_rows if len(rows)])
-    if len(flat) == len(batch.positions):
-        return flat
-    return flat[ops.asarray1i(batch.positions)]  # type: ignore[arg-type]
+    # Some encoders give an empty Doc no width.
+    rows = ops.xp.concatenate([rows for rows in doc_rows if len(rows)])
+    return rows if len(rows) == len(batch.positions) else rows[ops.xp.asarray(batch.positions)]

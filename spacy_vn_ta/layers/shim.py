@@ -48,10 +48,11 @@ class EncoderShim(PyTorchShim):
         return self._predictor
 
     def build(self, key_counts: Counter[str], vectors: VectorTable | None) -> None:
-        """New weights, with an embedding for each of these keys."""
-        words, first = np.unique(hash_keys(list(key_counts)), return_index=True)
+        """New weights, with an embedding for each of the commonest keys."""
+        counts = dict(key_counts.most_common(self.settings.max_words))
+        words, first = np.unique(hash_keys(list(counts)), return_index=True)
         self._make_encoder(Lexicon(words, vectors and standardise(vectors)))
-        self.encoder.word_counts[1:] = torch.as_tensor(np.array(list(key_counts.values()))[first])
+        self.encoder.word_counts[1:] = torch.as_tensor(np.array(list(counts.values()))[first])
 
     def _make_encoder(self, lexicon: Lexicon) -> None:
         self.lexicon, self._predictor = lexicon, None

@@ -126,6 +126,6 @@ def _calls(passages: list[slice]) -> Iterator[list[slice]]:
 def _spell_out(batch: TokenBatch, passage: slice) -> Doc:
     """A passage in normal form, so that equivalent spellings give the same word pieces."""
     forms = (batch.forms[form_id] for form_id in batch.form_ids[passage])
-    words = [form[:_MAX_WORD_LENGTH].replace("_", " ") for form in forms]
+    words = [form[:_MAX_WORD_LENGTH].replace("_", " ") or "_" for form in forms]
     spaces = np.append(~batch.glued[passage][1:], False)
     return Doc(batch[0].vocab, words=words, spaces=spaces.tolist())

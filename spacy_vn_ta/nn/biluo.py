@@ -42,6 +42,15 @@ def number_tags(n_tags: int) -> Tags:
 
 
 @cache
+def tag_classes(n_tags: int) -> np.ndarray:
+    """(tags,): 0 for O, and otherwise one more than the index of the tag's label."""
+    classes = np.zeros(n_tags, np.int64)
+    for tags in number_tags(n_tags):
+        classes[tags] = 1 + np.arange(len(tags))
+    return classes
+
+
+@cache
 def successor_ranges(n_tags: int) -> np.ndarray:
     """(tags, 2): tag i may be followed by the tags from [i, 0] up to, but not including, [i, 1]."""
     tags = number_tags(n_tags)
@@ -65,7 +74,7 @@ def read_spans(sequence: np.ndarray, n_tags: int) -> Spans:
     starts = np.flatnonzero((sequence > OUTSIDE) & (sequence <= 2 * n_labels))
     closes = successor_ranges(n_tags)[:, 0] == OUTSIDE
     ends = np.flatnonzero((sequence > OUTSIDE) & closes[sequence]) + 1
-    return Spans(starts, ends, (sequence[starts] - 1) % max(n_labels, 1))
+    return Spans(starts, ends, tag_classes(n_tags)[sequence[starts]] - 1)
 
 
 def covered_words(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

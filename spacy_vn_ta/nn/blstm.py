@@ -16,7 +16,7 @@ _CPU_CALL_SIZE, _GPU_CALL_SIZE = 2048, 131072
 class _Plan(NamedTuple):
     """shapes: (calls, 2), the steps and sequences of each padded call.
     reads: (2, slots), the word that each direction reads in each slot of those calls.
-    writes: (words, 2), the slot of each word's output, the backward slots after the forward ones.
+    writes: (2, words), the slot that holds each word's output in each direction.
     """
 
     shapes: np.ndarray
@@ -34,18 +34,26 @@ class BLSTM(nn.Module):
         super().__init__()
         self.directions = nn.ModuleList(nn.LSTM(input_width, hidden_width) for _ in range(2))
 
-    def forward(self, inputs: Tensor, offsets: np.ndarray) -> Tensor:
-        """(words, input width) to (words, 2 * hidden width). `offsets` bounds the sentences."""
+    def forward(self, inputs: Tensor, offsets: np.ndarray, readout: Tensor | None = None) -> Tensor:
+        """(words, input width) to (words, 2 * hidden width). `offsets` bounds the sentences.
+
+        readout: (n, 2 * hidden width), to get the output times its transpose instead. Each call's
+            states are then reduced while they are in the cache, and never all held at once.
+        """
         call_size = _GPU_CALL_SIZE if inputs.is_cuda else _CPU_CALL_SIZE
         shapes, reads, writes = _plan_calls(offsets, call_size)
-        outputs = []
-        for lstm, words in zip(self.directions, torch.as_tensor(reads), strict=True):
-            calls = words.to(inputs.device).split(shapes.prod(axis=1).tolist())
-            for call, shape in zip(calls, shapes.tolist(), strict=True):
-                padded = inputs.index_select(0, call).view(*shape, -1)
-                outputs.append(lstm(padded)[0].flatten(0, 1))
-        slots = torch.as_tensor(writes.ravel(), device=inputs.device)
-        return torch.cat(outputs).index_select(0, slots).view(len(inputs), -1)
+        reads, writes = (torch.as_tensor(plan, device=inputs.device) for plan in (reads, writes))
+        halves = (None, None) if readout is None else readout.T.chunk(2)
+        directions = []
+        for lstm, read, write, half in zip(self.directions, reads, writes, halves, strict=True):
+            outputs, start = [], 0
+            for steps, sequences in shapes.tolist():
+                words = read[start : (start := start + steps * sequences)]
+                states = lstm(inputs.index_select(0, words).view(steps, sequences, -1))[0]
+                states = states.view(len(words), -1)
+                outputs.append(states if half is None else states.float() @ half)
+            directions.append(torch.cat(outputs).index_select(0, write))
+        return torch.cat(directions, dim=1) if readout is None else directions[0] + directions[1]
 
 
 @njit(cache=True)
@@ -67,22 +75,32 @@ def _plan_calls(offsets: np.ndarray, call_size: int) -> _Plan:
     shapes, taken, n_slots = np.empty((len(windows), 2), np.int64), 0, 0
     n_calls = 0
     while taken < len(windows):
-        steps = lengths[longest_first[taken]]
-        sequences = min(max(call_size // steps, 1), len(windows) - taken)
+        # Each new shape costs a millisecond of compilation, so sizes are rounded up.
+        steps = _round_up(lengths[longest_first[taken]])
+        sequences = min(max(call_size // steps, 1), _round_up(len(windows) - taken))
         shapes[n_calls, 0], shapes[n_calls, 1] = steps, sequences
         n_calls, taken, n_slots = n_calls + 1, taken + sequences, n_slots + steps * sequences
 
-    reads, writes = np.zeros((2, n_slots), np.int64), np.empty((offsets[-1], 2), np.int64)
+    reads, writes = np.zeros((2, n_slots), np.int64), np.empty((2, offsets[-1]), np.int64)
     taken, base = 0, 0
     for call in range(n_calls):
         steps, sequences = shapes[call, 0], shapes[call, 1]
-        for sequence in range(sequences):
+        for sequence in range(min(sequences, len(windows) - taken)):
             start, end, keep_start, keep_end = windows[longest_first[taken + sequence]]
             for word in range(start, end):
                 ahead = base + (word - start) * sequences + sequence
                 back = base + (end - 1 - word) * sequences + sequence
                 reads[0, ahead] = reads[1, back] = word
                 if keep_start <= word < keep_end:
-                    writes[word, 0], writes[word, 1] = ahead, n_slots + back
+                    writes[0, word], writes[1, word] = ahead, back
         taken, base = taken + sequences, base + steps * sequences
     return _Plan(shapes[:n_calls], reads, writes)
+
+
+@njit(cache=True)
+def _round_up(size: int) -> int:
+    """To one of eight sizes in each doubling."""
+    unit = 1
+    while unit * 16 < size:
+        unit *= 2
+    return -(-size // unit) * unit

@@ -18,6 +18,7 @@ N_SHAPES = 6
 class EncoderSettings:
     """See `spacy_vn_ta.BLSTM.v1` in docs/components.md."""
 
+    max_words: int
     word_width: int
     char_width: int
     char_filters: int
@@ -26,6 +27,7 @@ class EncoderSettings:
     pairs: bool
     input_width: int
     hidden_width: int
+    spelling_dropout: float
 
 
 class FormFeatures(NamedTuple):
@@ -93,12 +95,17 @@ class Encoder(nn.Module):
             # Rare words stand in for the unknown ones that prediction will meet.
             forget = 1 / (1 + self.word_counts[word_ids]) + 0.05
             word_ids = word_ids * (torch.rand_like(forget) > forget)
-        parts = [self.words(word_ids), self._tensor(features.vectors)[form_ids]]
+        parts = [self.words(word_ids)]
         if self.characters:
             spelling = self.characters(features.forms)
             is_all = isinstance(form_ids, slice)
             parts.append(spelling if is_all else spelling.index_select(0, form_ids))
-        inputs = self.projection(_drop(torch.cat(parts, dim=1), dropout))
+        vectors = self._tensor(features.vectors)[form_ids]
+        if dropout and vectors.shape[1]:
+            # Spellings let the model learn names by heart; without them it must read the vectors.
+            kept = torch.rand_like(vectors[:, :1]) >= self.settings.spelling_dropout
+            parts = [part * kept for part in parts]
+        inputs = self.projection(_drop(torch.cat([*parts, vectors], dim=1), dropout))
         if self.shapes:
             inputs = inputs + self.shapes(self._tensor(features.shapes)[form_ids])
         return inputs
@@ -109,17 +116,19 @@ class Encoder(nn.Module):
         pair_vectors: np.ndarray | None,
         offsets: np.ndarray,
         dropout: float = 0.0,
+        readout: Tensor | None = None,
     ) -> Tensor:
-        """(words, 2 * hidden width).
+        """(words, 2 * hidden width), or what `BLSTM` makes of `readout`.
 
         pair_vectors: (words + 1, vector width); row i is for the pair of words i - 1 and i.
         """
         if self.pairs and pair_vectors is not None:
-            pairs = self._tensor(pair_vectors).to(inputs.dtype)
             # Each row with the next: the pair that a word ends and the pair that it starts.
-            both = torch.cat([pairs[:-1], pairs[1:]], dim=1)
-            inputs = inputs + self.pairs(_drop(both, dropout))
-        return self.blstm(inputs, offsets)
+            pairs = self._tensor(pair_vectors)
+            both = pairs.as_strided((len(inputs), 2 * pairs.shape[1]), (pairs.shape[1], 1))
+            both = both.to(inputs.dtype, memory_format=torch.contiguous_format)
+            inputs = inputs.addmm(_drop(both, dropout), self.pairs.weight.T)
+        return self.blstm(inputs, offsets, readout)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.as_tensor(array, device=self.word_counts.device)

@@ -23,6 +23,7 @@ from ..nn import crf
 from ..nn.biluo import Spans
 from ..text.batch import TokenBatch
 from ..vectors.table import VectorTable
+from .document_context import add_document_votes
 from .known_tags import entity_labels, gold_tags
 from .recognizer import Entity, Recognizer, register_score_extension, training_error
 
@@ -33,6 +34,7 @@ class CRFEntityRecognizer(Recognizer):
     """Sets `doc.ents`, and `ent._.score` to the probability of the whole entity.
 
     threshold: entities with a lower score are left out.
+    context_weight: how far a name's other mentions in the Doc sway its label.
     """
 
     def __init__(
@@ -42,12 +44,13 @@ class CRFEntityRecognizer(Recognizer):
         name: str = "crf_ner",
         *,
         threshold: float = 0.0,
+        context_weight: float = 0.0,
         scorer: Callable | None = None,
     ) -> None:
         if not 0 <= threshold <= 1:
             raise ValueError(f"threshold is a probability, from 0 to 1, not {threshold}")
         super().__init__(vocab, build_crf_scorer(encoder), name, scorer)
-        self.threshold = threshold
+        self.threshold, self.context_weight = threshold, context_weight
         register_score_extension()
 
     @property
@@ -139,6 +142,12 @@ class CRFEntityRecognizer(Recognizer):
         # Per hundred words, so that the optimizer's clipping means the same at any batch size.
         scale = 100 / len(gold)
         return loss, (d_emissions * scale, d_transitions * scale)
+
+    def score_tags(self, batch: TokenBatch) -> Scores:
+        emissions, transitions = super().score_tags(batch)
+        if self.context_weight:
+            add_document_votes(emissions, batch, self.context_weight)
+        return emissions, transitions
 
     def score_spans(
         self,

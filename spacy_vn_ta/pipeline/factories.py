@@ -17,16 +17,24 @@ _ENTITY_SCORE_WEIGHTS = {"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_
     default_config={
         "model": {"@architectures": "spacy_vn_ta.BLSTM.v1"},
         "threshold": 0.0,
+        "context_weight": 0.0,
         "scorer": _ENTITY_SCORER,
     },
     default_score_weights=_ENTITY_SCORE_WEIGHTS,
 )
 def make_crf_ner(
-    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    context_weight: float,
+    scorer: Callable | None,
 ) -> Any:
     from .crf_ner import CRFEntityRecognizer
 
-    return CRFEntityRecognizer(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+    return CRFEntityRecognizer(
+        nlp.vocab, model, name, threshold=threshold, context_weight=context_weight, scorer=scorer
+    )
 
 
 @Language.factory(

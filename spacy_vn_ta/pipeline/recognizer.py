@@ -22,7 +22,7 @@ from .token_kinds import cut_compounds, typical_compounds, warn_if_unsegmented
 
 FORMAT_VERSION = 1
 # Batches close at this many tokens, whatever the number of Docs: larger ones leave the cache.
-_BATCH_TOKENS = 16_384
+_BATCH_TOKENS = 12_000
 
 
 class Entity(NamedTuple):

@@ -89,14 +89,7 @@ def tag_chunk(pipeline: Pipeline, chunk: Chunk) -> Tagged:
 
 @lru_cache(maxsize=1)
 def _load(pipeline: Pipeline) -> tuple["Language", int]:
-    import spacy
-
-    if pipeline.gpu_id >= 0:
-        try:
-            spacy.require_gpu(pipeline.gpu_id)
-        except (ValueError, RuntimeError) as error:
-            raise InputError(f"--gpu-id {pipeline.gpu_id}", str(error)) from error
-    nlp = load_pipeline(pipeline.name)
+    nlp = load_pipeline(pipeline.name, pipeline.gpu_id)
     if identify_pipeline(pipeline.name, pipeline.gpu_id) != pipeline:
         raise InputError(pipeline.name, "a worker found other files here than the run began with")
     return nlp, len(nlp.vocab) + MAX_NEW_WORDS

@@ -8,7 +8,16 @@ from spacy.attrs import ENT_IOB, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
 from .keys import normal_form
-from .sentences import BLANK, LINE_BREAK, PARAGRAPH, find_sentence_starts, token_kind
+from .sentences import (
+    BLANK,
+    HASH,
+    LINE_BREAK,
+    PARAGRAPH,
+    SPACE,
+    UNDERSCORE,
+    find_sentence_starts,
+    token_kind,
+)
 from .tokenizer import is_one_token
 
 IOB_UNSET, IOB_INSIDE, IOB_BEGIN = 0, 1, 3
@@ -44,6 +53,7 @@ class TokenBatch(list[Doc]):
         self.forms = [form for form, _ in described]
         kinds = np.array([kind for _, kind in described], np.int64)[orth_ids]
 
+        self._keep_hashtag_underscores(kinds, table[:, 1])
         self.positions = np.flatnonzero(kinds & BLANK == 0)
         self.form_ids = orth_ids[self.positions]
         self.doc_offsets = np.searchsorted(self.positions, self.token_offsets)
@@ -58,6 +68,17 @@ class TokenBatch(list[Doc]):
     def of(cls, docs: Iterable[Doc]) -> "TokenBatch":
         """The batch for these Docs, built only if they are not one already."""
         return docs if isinstance(docs, cls) else cls(docs)
+
+    def _keep_hashtag_underscores(self, kinds: np.ndarray, spaces: np.ndarray) -> None:
+        """Elsewhere `_` is a space, but it tells the slogan `#மதுரை_மழை` from `#மதுரை மழை`."""
+        underscores = np.flatnonzero(kinds & UNDERSCORE)
+        if not len(underscores):
+            return
+        ends = (spaces != 0) | (kinds & SPACE > 0)
+        ends[self.token_offsets[1:] - 1] = True
+        marks = np.flatnonzero(np.append(True, ends[:-1]) | (kinds & HASH > 0))
+        latest = marks[np.searchsorted(marks, underscores, side="right") - 1]
+        kinds[underscores[kinds[latest] & HASH > 0]] = 0
 
     def _find_sentences(self, kinds: np.ndarray, preset_starts: np.ndarray) -> np.ndarray:
         positions, n_words = self.positions, len(self.positions)

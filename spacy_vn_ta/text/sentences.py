@@ -5,14 +5,14 @@ import re
 import numpy as np
 
 # A token's kind is a sum of these.
-BLANK, LINE_BREAK, PARAGRAPH, STOP, DOT, ABBREVIATION, CLOSER, LOWER, COMMA, NUMBER = (
-    1 << bit for bit in range(10)
-)
+BLANK, SPACE, LINE_BREAK, PARAGRAPH, UNDERSCORE = (1 << bit for bit in range(5))
+STOP, DOT, ABBREVIATION, CLOSER, LOWER, COMMA, NUMBER, HASH = (1 << bit for bit in range(5, 13))
 
 _KIND_PATTERNS = {
     STOP | DOT: r"\.",
     STOP: r"[.!?।]+",
     CLOSER: r"""["')\]}]""",
+    HASH: "#",
     COMMA: "[,;:]",
     NUMBER: "[0-9][0-9.,]*",
     # Initials in either script, Tamil names of Latin letters, titles and parts of addresses.
@@ -28,8 +28,10 @@ _kind = re.compile("|".join(f"({pattern})" for pattern in _KIND_PATTERNS.values(
 def token_kind(text: str, key: str) -> int:
     """What the sentence rules need to know of a token with this text and lookup key."""
     if not key:
+        if not text.isspace():
+            return BLANK | (UNDERSCORE if "_" in text else 0)
         breaks = len(f"{text}.".splitlines()) - 1
-        return BLANK | (LINE_BREAK if breaks else 0) | (PARAGRAPH if breaks > 1 else 0)
+        return BLANK | SPACE | (LINE_BREAK if breaks else 0) | (PARAGRAPH if breaks > 1 else 0)
     match = _kind.fullmatch(key)
     kind = _KINDS[match.lastindex - 1] if match and match.lastindex else 0
     return kind | LOWER if text[0].islower() else kind

@@ -1,4 +1,4 @@
-"""`spacy_vn_ta.Sentences.v1`: a corpus as short Examples, whether it holds sentences or articles."""
+"""`spacy_vn_ta.Sentences.v1`: a corpus of sentences or articles as short Examples."""
 
 import random
 from collections.abc import Callable, Iterator

@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from spacy.cli._util import setup_gpu, show_validation_error
+from spacy.cli._util import show_validation_error
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training_loop
 from thinc.api import Config
 
 from ..files import InputError
-from ..loading import find_pipeline
+from ..loading import find_pipeline, use_gpu
 
 # A trained model needs few and small steps; more would only make it forget.
 FINE_TUNING = {
     "training.max_steps": 600,
     "training.eval_frequency": 50,
-    "training.optimizer.learn_rate": 0.0015,
 }
+_FINE_TUNING_RATE_SHARE = 0.5
 
 
 def installed_configs() -> dict[str, Path]:
@@ -44,19 +44,22 @@ def train(config: str, output: Path, overrides: Mapping[str, Any], gpu_id: int =
 def fine_tune(pipeline: str, output: Path, overrides: Mapping[str, Any], gpu_id: int = -1) -> None:
     """Go on training a pipeline's `crf_ner` by its own config, adding any new labels."""
     source = find_pipeline(pipeline)
-    if source.resolve().is_relative_to(output.resolve()):
+    if source.resolve().parent == output.resolve():
         raise InputError(output, "holds the pipeline to start from, which would be overwritten")
     original = spacy.util.load_config(source / "config.cfg")
     names = [name for name, c in original["components"].items() if c.get("factory") == "crf_ner"]
     if not names:
         raise InputError(pipeline, "has no crf_ner component to go on training")
-    defaults = dict(FINE_TUNING)
-    if isinstance(original["training"]["optimizer"].get("learn_rate"), dict):
-        del defaults["training.optimizer.learn_rate"]  # It follows a schedule.
+    defaults: dict[str, Any] = dict(FINE_TUNING)
+    schedule = original["training"]["optimizer"].get("learn_rate")
+    if isinstance(schedule, dict) and "initial_rate" in schedule:
+        rate = schedule["initial_rate"] * _FINE_TUNING_RATE_SHARE
+        defaults["training.optimizer.learn_rate.initial_rate"] = rate
     config = _load_config(source / "config.cfg", {**defaults, **overrides})
     for name in config["components"]:
         config["components"][name] = {"source": str(source)}
-    config["initialize"].update(components={}, vectors=str(source))
+    has_vectors = spacy.util.load_meta(source / "meta.json").get("vectors", {}).get("width")
+    config["initialize"].update(components={}, vectors=str(source) if has_vectors else None)
     config["training"]["frozen_components"] = [n for n in config["components"] if n not in names]
     _run(config, output, gpu_id)
 
@@ -67,7 +70,7 @@ def _load_config(path: Path, overrides: Mapping[str, Any]) -> Config:
 
 
 def _run(config: Config, output: Path, gpu_id: int) -> None:
-    setup_gpu(gpu_id)
+    use_gpu(gpu_id)
     with show_validation_error(hint_fill=False):
         nlp = init_nlp(config, use_gpu=gpu_id)
         output.mkdir(parents=True, exist_ok=True)

@@ -54,7 +54,7 @@ class VectorTable:
     def from_words(cls, words: Sequence[str], rows: np.ndarray) -> "VectorTable":
         """Of words that share a lookup key, the first wins: files list frequent words first."""
         hashes, first = np.unique(hash_keys([lookup_key(w) for w in words]), return_index=True)
-        return cls(hashes, rows[first].astype(np.float16))
+        return cls(hashes, rows[first].astype(np.float16, copy=False))
 
     @property
     def width(self) -> int:

@@ -1,0 +1,98 @@
+"""Strict F1 from raw text on the test sets: ours over three seeds, and peers on the same splits.
+
+    python benchmarks/accuracy.py [PART ...]
+
+Run the vietnamese, distill, tamil and multiner workflows first: their pipelines are seed 0.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import peers
+import spacy
+from runs import ONE_THREAD, RUNS, print_header, print_row, train
+from scoring import score, test_docs, test_sentences
+from spacy.tokens import Doc
+
+from spacy_vn_ta.pipeline.evaluation import analyze_pipeline
+
+SEEDS = (1, 2)
+# Each corpus's language, and the name that its workflow gives its vectors and pipeline.
+CORPORA = {"vlsp2016": ("vi", "vi"), "tweets": ("ta", "ta"), "multiner": ("ta", "multiner")}
+
+
+def report(corpus: str, system: str, scores: list[float]) -> None:
+    spread = f"{min(scores):.2f} to {max(scores):.2f}" if len(scores) > 1 else ""
+    print_row(corpus, system, f"{statistics.mean(scores):.2f}", spread)
+
+
+def report_ours(corpus: str, system: str, pipelines: list[Path]) -> None:
+    lang = CORPORA[corpus][0]
+    gold, loaded = test_docs(corpus, lang), [spacy.load(path) for path in pipelines]
+    reports = [analyze_pipeline(nlp, gold, robustness=lang == "vi") for nlp in loaded]
+    report(corpus, system, [100 * each["f1"] for each in reports])
+    if lang != "vi":
+        return
+    for variant in ("lower case", "upper case", "no diacritics"):
+        scores = [100 * each["robustness"][variant]["f1"] for each in reports]
+        report(corpus, f"{system}, {variant}", scores)
+    sentences = test_sentences(corpus)
+    report(corpus, f"{system}, by sentence", [score(nlp.pipe, sentences) for nlp in loaded])
+    for nlp in loaded:
+        nlp.get_pipe("crf_ner").context_weight = 0
+    report(corpus, f"{system}, `context_weight = 0`", [score(nlp.pipe, gold) for nlp in loaded])
+
+
+def gold_only(corpus: str) -> None:
+    lang, name = CORPORA[corpus]
+    config, vectors = f"configs/{lang}.cfg", f"--paths.vectors=vectors/{name}"
+    others = [train(f"{name}_{n}", config, corpus, vectors, f"--system.seed={n}") for n in SEEDS]
+    report_ours(corpus, f"`{lang}`", [Path("training", name, "model-best"), *others])
+
+
+def distilled(text: Path) -> None:
+    pipelines = [Path("training/vi_distilled/model-best")]
+    for seed in SEEDS:
+        output = RUNS / f"vi_distilled_{seed}"
+        pipelines.append(output / "model-best")
+        if not (output / "model-last").exists():
+            command = f"""-m spacy_vn_ta distill training/transformer_vi/model-best {text} --lang vi
+                --train corpus/vlsp2016/train.spacy --dev corpus/vlsp2016/dev.spacy
+                --exclude corpus/vlsp2016/test.spacy --vectors vectors/vi --output {output}
+                --labels training/vi_distilled/labels --system.seed {seed}"""
+            arguments = [sys.executable, *command.split()]
+            subprocess.run(arguments, env=ONE_THREAD, stdout=sys.stderr, check=True)
+    report_ours("vlsp2016", "`vi`, distilled", pipelines)
+
+
+def trained_peers(corpus: str) -> None:
+    lang = CORPORA[corpus][0]
+    # They were trained on sentences, and get them.
+    gold = test_sentences(corpus)
+    report(corpus, "spaCy `ner`", [score(spacy.load(peers.spacy_ner(corpus, lang)).pipe, gold)])
+    crfsuite: Callable[[str], Doc] = peers.crfsuite_on_docs(corpus, lang)
+    report(corpus, "CRFsuite", [score(lambda texts: map(crfsuite, texts), gold)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parts = [*CORPORA, "distilled", *(f"peers-{corpus}" for corpus in CORPORA)]
+    parser.add_argument("parts", nargs="*", default=parts, help=" ".join(parts))
+    parser.add_argument("--data", type=Path, default=Path("data"))
+    options = parser.parse_args()
+    print_header("Corpus", "System", "F1", "Range over seeds")
+    for part in options.parts:
+        if part == "distilled":
+            distilled(options.data / "vi/text/news.txt.xz")
+        elif part.startswith("peers-"):
+            trained_peers(part.removeprefix("peers-"))
+        else:
+            gold_only(part)
+
+
+if __name__ == "__main__":
+    main()
