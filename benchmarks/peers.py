@@ -1,6 +1,6 @@
 """Other taggers, trained on our splits. Install them with benchmarks/requirements.txt."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from runs import RUNS, train
 from spacy.cli.init_config import init_config
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
 import spacy_vn_ta
 from spacy_vn_ta.training.reader import create_sentence_reader
@@ -64,6 +65,65 @@ def crfsuite_on_docs(corpus: str, lang: str) -> Callable[[str], Doc]:
         return Doc(doc.vocab, words, spaces, ents=tags)
 
     return predict
+
+
+def underthesea_on_docs() -> Callable[[str], Doc]:
+    from underthesea import ner
+
+    nlp = spacy_vn_ta.blank("vi")
+
+    def predict(text: str) -> Doc:
+        # It respells the text, so its tokens are matched to ours by counting characters.
+        doc, spans, position = nlp.make_doc(text), [], 0
+        offsets = [i for i, character in enumerate(text) if not character.isspace()]
+        for word, *_, tag in ner(text):
+            start, position = position, min(position + len("".join(word.split())), len(offsets))
+            if tag.startswith("I-") and spans and spans[-1][1:] == [start, tag[2:]]:
+                spans[-1][1] = position
+            elif tag != "O" and start < position:
+                spans.append([start, position, tag[2:]])
+        found = (
+            doc.char_span(offsets[start], offsets[end - 1] + 1, label, alignment_mode="expand")
+            for start, end, label in spans
+        )
+        doc.ents = spacy.util.filter_spans(found)
+        return doc
+
+    return predict
+
+
+def flair_epoch(examples: list[Example]) -> Callable[[], Iterator]:
+    """An epoch of flair's BLSTM-CRF with characters, of our width, on batches sorted by length."""
+    import torch
+    from flair.data import Dictionary, Sentence
+    from flair.embeddings import CharacterEmbeddings, OneHotEmbeddings, StackedEmbeddings
+    from flair.models import SequenceTagger
+
+    words, characters, labels, sentences = Dictionary(), Dictionary(), Dictionary(add_unk=False), []
+    labels.span_labels = True
+    for example in sorted(examples, key=len):
+        sentences.append(sentence := Sentence([token.text for token in example.predicted]))
+        for span in example.get_aligned_spans_y2x(example.reference.ents):
+            sentence[span.start : span.end].add_label("ner", span.label_)
+            labels.add_item(span.label_)
+        for token in sentence:
+            words.add_item(token.text)
+            for character in token.text:
+                characters.add_item(character)
+    embeddings = [OneHotEmbeddings(words, embedding_length=50), CharacterEmbeddings(characters)]
+    tagger = SequenceTagger(StackedEmbeddings(embeddings), labels, "ner", hidden_size=128)
+    optimizer = torch.optim.AdamW(tagger.parameters())
+
+    def epoch() -> Iterator:
+        for start in range(0, len(sentences), 32):
+            batch = sentences[start : start + 32]
+            optimizer.zero_grad()
+            tagger.forward_loss(batch)[0].backward()
+            yield optimizer.step()
+            for sentence in batch:
+                sentence.clear_embeddings()
+
+    return epoch
 
 
 def _features(words: Sequence[str]) -> list[list[str]]:

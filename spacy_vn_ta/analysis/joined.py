@@ -11,7 +11,8 @@ import numpy as np
 from spacy.attrs import ENT_IOB, IDX, LENGTH, SENT_START
 from spacy.tokens import Doc, Span
 
-from ..text.batch import IOB_UNSET, TokenBatch, words_and_spaces
+from ..text.batch import IOB_UNSET, TokenBatch
+from ..text.docs import words_and_spaces
 from .classify import Entity
 
 _CONTEXT_LENGTH = 55

@@ -6,12 +6,12 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
-from spacy.vocab import Vocab
 
 from ..analysis.errors import report_errors
 from ..analysis.joined import JoinedDocs
 from ..analysis.outcome import Outcome
-from ..text.batch import split_sentences, words_and_spaces
+from ..text.batch import split_sentences
+from ..text.docs import copy_tokens
 from ..text.keys import lookup_key, strip_diacritics
 from ..vectors.table import VectorTable, hash_keys
 
@@ -61,7 +61,7 @@ class Trial:
         if self.gold_tokens and _tokenizes_otherwise(self.nlp, reference):
             outcome.notes.append(
                 "Of the gold and the pipeline's tokenizer, one has words and the other syllables, "
-                "so these scores on gold tokens are too low. Run it on raw text."
+                "so these scores on gold tokens may be too low. Run it on raw text."
             )
         return outcome
 
@@ -80,26 +80,18 @@ class Trial:
         yield "as written", outcome.summary()
         for name, change in _VARIANTS.items():
             kept = ["SENT_START", "ENT_IOB", "ENT_TYPE"]
-            variant = JoinedDocs(_copy(d, d.vocab, kept, change) for d in outcome.reference.docs)
+            variant = JoinedDocs(copy_tokens(d, kept, change) for d in outcome.reference.docs)
             same = variant.text == outcome.reference.text
             yield name, (outcome if same else self.run(variant, name)).summary()
 
     def _inputs(self, docs: Iterable[Doc]) -> Iterator[str | Doc]:
         for doc in docs:
             if self.gold_tokens:
-                yield _copy(doc, self.nlp.vocab, ["SENT_START"])
+                yield copy_tokens(doc, ["SENT_START"], vocab=self.nlp.vocab)
             elif len(text := doc.text) <= self.nlp.max_length:
                 yield text
             else:
                 yield from (sentence.text for sentence in split_sentences(doc))
-
-
-def _copy(doc: Doc, vocab: Vocab, kept: list[Any], change: Callable[[str], str] = str) -> Doc:
-    """Changed token by token, so that entities keep their tokens whatever happens to lengths."""
-    words, spaces = words_and_spaces(doc)
-    copy = Doc(vocab, [change(word) or word for word in words], spaces)
-    values: Any = doc.to_array(kept)
-    return copy.from_array(kept, values) if words else copy
 
 
 def _tokenizes_otherwise(nlp: Language, reference: JoinedDocs) -> bool:

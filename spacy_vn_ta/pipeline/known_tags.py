@@ -9,7 +9,8 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ..nn.biluo import OUTSIDE, UNKNOWN, Spans, count_tags, covered_words, write_spans
-from ..text.batch import IOB_BEGIN, IOB_INSIDE, IOB_UNSET, TokenBatch, distinct_texts
+from ..text.batch import IOB_BEGIN, IOB_INSIDE, IOB_UNSET, TokenBatch
+from ..text.docs import distinct_texts, read_columns
 from ..text.keys import count_visible
 
 
@@ -17,7 +18,7 @@ def gold_tags(batch: TokenBatch, references: Sequence[Doc], labels: Sequence[str
     """Each word's tag. UNKNOWN where the reference has no annotation, or an entity that has
     another label, does not fall on the words' edges, or spans two sentences.
     """
-    orths, iob, types = _columns(references, [ORTH, ENT_IOB, ENT_TYPE])
+    orths, iob, types = read_columns(references, [ORTH, ENT_IOB, ENT_TYPE])
     token_starts, token_ends = _visible_offsets(references, orths)
     word_starts, word_ends = _visible_offsets(batch, batch.orths)
     if token_ends[-1:].tolist() != word_ends[-1:].tolist():
@@ -53,7 +54,7 @@ def preset_tags(batch: TokenBatch, labels: Sequence[str]) -> np.ndarray | None:
     """
     if not ((batch.preset_iob == IOB_BEGIN) | (batch.preset_iob == IOB_INSIDE)).any():
         return None
-    iob, types = _columns(batch, [ENT_IOB, ENT_TYPE])
+    iob, types = read_columns(batch, [ENT_IOB, ENT_TYPE])
     first, after = _entity_tokens(iob)
     starts, ends = np.searchsorted(batch.positions, [first, after])
     label_ids = _find_labels(types[first], labels)
@@ -66,13 +67,8 @@ def preset_tags(batch: TokenBatch, labels: Sequence[str]) -> np.ndarray | None:
 
 def entity_labels(docs: Sequence[Doc]) -> list[str]:
     """The labels of the Docs' entities, sorted."""
-    (types,) = _columns(docs, [ENT_TYPE])
+    _, types = read_columns(docs, [ENT_IOB, ENT_TYPE])
     return sorted(filter(None, distinct_texts(docs, np.unique(types), ENT_TYPE)))
-
-
-def _columns(docs: Sequence[Doc], attributes: list[int]) -> np.ndarray:
-    tables = [doc.to_array(attributes).reshape(len(doc), len(attributes)) for doc in docs]
-    return np.concatenate([np.zeros((0, len(attributes)), np.uint64), *tables]).T
 
 
 def _visible_offsets(docs: Sequence[Doc], orths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

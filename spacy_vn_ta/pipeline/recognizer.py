@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from spacy.pipeline import TrainablePipe
@@ -15,6 +15,7 @@ from ..files import InputError
 from ..nn import crf
 from ..nn.biluo import UNKNOWN, Spans, read_spans
 from ..text.batch import IOB_BEGIN, TokenBatch
+from ..text.docs import group_by_tokens
 from ..vectors.table import VectorTable
 from .known_tags import entity_labels, preset_tags
 from .scorer import score_entities
@@ -70,7 +71,7 @@ class Recognizer(TrainablePipe):
         return [None] * len(spans.starts)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        for docs in group_by_tokens(stream, _BATCH_TOKENS, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
@@ -96,7 +97,8 @@ class Recognizer(TrainablePipe):
         for found, origins in zip(
             self.find_entities(TokenBatch(cut_docs)), all_origins, strict=True
         ):
-            widened.append(kept := [])
+            kept: list[Entity] = []
+            widened.append(kept)
             for entity in found:
                 start, end = origins[entity.start], origins[entity.end - 1] + 1
                 start = max(start, kept[-1].end) if kept else start
@@ -138,12 +140,12 @@ class Recognizer(TrainablePipe):
         has_presets = bool((batch.preset_iob == IOB_BEGIN).any())
         docs = list(docs)
         for doc, entities in zip(docs, prediction.entities, strict=True):
-            spans = []
+            spans, user_data = [], cast(dict, doc.user_data)
             for start, end, label, score in entities:
                 spans.append(span := Span(doc, start, end, label))
                 if score is not None:
                     # Where `span._.score` lives; going through `._` costs ten times as much.
-                    doc.user_data["._.", "score", span.start_char, span.end_char] = score
+                    user_data["._.", "score", span.start_char, span.end_char] = score
             if has_presets:
                 blocked = [
                     doc[t.i : t.i + 1] for t in doc if t.ent_iob == IOB_BEGIN and not t.ent_type
@@ -209,16 +211,3 @@ def register_score_extension() -> None:
     """Not done on import, where it would reach every spaCy pipeline on the machine."""
     if not Span.has_extension("score"):
         Span.set_extension("score", default=None)
-
-
-def _batches(stream: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
-    docs: list[Doc] = []
-    n_tokens = 0
-    for doc in stream:
-        docs.append(doc)
-        n_tokens += len(doc)
-        if len(docs) >= max_docs or n_tokens >= _BATCH_TOKENS:
-            yield docs
-            docs, n_tokens = [], 0
-    if docs:
-        yield docs

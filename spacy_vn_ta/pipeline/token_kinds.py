@@ -11,7 +11,8 @@ import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START
 from spacy.tokens import Doc
 
-from ..text.batch import IOB_BEGIN, IOB_INSIDE, TokenBatch, words_and_spaces
+from ..text.batch import IOB_BEGIN, IOB_INSIDE, TokenBatch
+from ..text.docs import words_and_spaces, write_columns
 from ..text.keys import fold_case
 from ..text.tokenizer import split_tokens
 
@@ -56,4 +57,4 @@ def cut_compounds(doc: Doc) -> tuple[Doc, list[int]]:
     later = np.diff(origins, prepend=-1) == 0
     table[later & (table[:, 0] == IOB_BEGIN) & (table[:, 1] != 0), 0] = IOB_INSIDE
     table[later, 2] = 0
-    return Doc(doc.vocab, words, spaces).from_array(attributes, table), origins
+    return write_columns(Doc(doc.vocab, words, spaces), attributes, table), origins

@@ -1,12 +1,13 @@
 """Docs as flat arrays, so that the work in Python is per distinct token, not per token."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
+from .docs import distinct_texts, read_columns, write_columns
 from .keys import normal_form
 from .sentences import (
     BLANK,
@@ -43,26 +44,24 @@ class TokenBatch(list[Doc]):
 
     def __init__(self, docs: Iterable[Doc]) -> None:
         super().__init__(docs)
-        arrays = [doc.to_array(_COLUMNS) for doc in self]
-        table = np.concatenate(arrays) if arrays else np.zeros((0, len(_COLUMNS)), np.uint64)
-        self.token_offsets = np.cumsum([0, *map(len, arrays)])
-        self.orths = table[:, 0]
+        self.orths, spaces, preset_starts, preset_iob = read_columns(self, _COLUMNS)
+        self.token_offsets = np.cumsum([0, *map(len, self)])
         orths, orth_ids = np.unique(self.orths, return_inverse=True)
         texts = distinct_texts(self, orths, ORTH)
         described = [_describe(text[:_MAX_TOKEN_LENGTH]) for text in texts]
         self.forms = [form for form, _ in described]
         kinds = np.array([kind for _, kind in described], np.int64)[orth_ids]
 
-        self._keep_hashtag_underscores(kinds, table[:, 1])
+        self._keep_hashtag_underscores(kinds, spaces)
         self.positions = np.flatnonzero(kinds & BLANK == 0)
         self.form_ids = orth_ids[self.positions]
         self.doc_offsets = np.searchsorted(self.positions, self.token_offsets)
         self.compound = kinds[self.positions] & _COMPOUND > 0
-        self.preset_iob = table[self.positions, 3]
+        self.preset_iob = preset_iob[self.positions]
         before = self.positions[:-1]
         self.glued = np.zeros(len(self.positions), bool)
-        self.glued[1:] = (self.positions[1:] - before == 1) & (table[before, 1] == 0)
-        self.sentence_offsets = self._find_sentences(kinds, table[:, 2])
+        self.glued[1:] = (self.positions[1:] - before == 1) & (spaces[before] == 0)
+        self.sentence_offsets = self._find_sentences(kinds, preset_starts)
 
     @classmethod
     def of(cls, docs: Iterable[Doc]) -> "TokenBatch":
@@ -116,24 +115,9 @@ class TokenBatch(list[Doc]):
             if starts:
                 column = np.full(len(doc), -1, np.int64)
                 column[[0, *starts]] = 1
-                doc.from_array([SENT_START], column.view(np.uint64))
+                write_columns(doc, [SENT_START], column.view(np.uint64))
             elif len(doc) > 1:
                 doc[1].is_sent_start = False
-
-
-def distinct_texts(docs: Sequence[Doc], ids: np.ndarray, attribute: int) -> list[str]:
-    """The strings behind values of a token attribute, even if the Docs' vocabularies differ."""
-    stores = {doc.vocab.strings for doc in docs}
-    if len(stores) == 1:
-        return list(map(stores.pop().__getitem__, ids.tolist()))
-    texts = {i: doc.vocab.strings[i] for doc in docs for i in doc.to_array(attribute).tolist()}
-    return [texts[i] for i in ids.tolist()]
-
-
-def words_and_spaces(doc: Doc) -> tuple[list[str], list[bool]]:
-    """What `Doc` takes to build the same tokens, at a third of the cost of visiting each."""
-    orths, spaces = doc.to_array([ORTH, SPACY]).T
-    return list(map(doc.vocab.strings.__getitem__, orths.tolist())), (spaces != 0).tolist()
 
 
 def split_sentences(doc: Doc) -> list[Span]:

@@ -6,10 +6,9 @@ from functools import lru_cache, partial
 
 from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START
 from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..text.batch import words_and_spaces
+from ..text.docs import copy_tokens
 from ..text.keys import strip_diacritics
 
 Augmenter = Callable[[Language | None, Example], Iterator[Example]]
@@ -32,16 +31,8 @@ def _augment(
     draw = random.random()
     for share, respell in respellings:
         if draw < share:
-            yield Example(
-                _respell(example.predicted, respell), _respell(example.reference, respell)
-            )
+            sides = (example.predicted, example.reference)
+            yield Example(*(copy_tokens(doc, _KEPT_ATTRIBUTES, respell) for doc in sides))
             return
         draw -= share
     yield example
-
-
-def _respell(doc: Doc, respell: Callable[[str], str]) -> Doc:
-    words, spaces = words_and_spaces(doc)
-    # A lone accent would vanish, and a token cannot be empty.
-    respelled = Doc(doc.vocab, [respell(word) or "_" for word in words], spaces)
-    return respelled.from_array(_KEPT_ATTRIBUTES, doc.to_array(_KEPT_ATTRIBUTES))

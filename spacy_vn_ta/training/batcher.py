@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.training import Example
 
+from ..text.docs import group_by_tokens
 from .augmenters import Augmenter
 
 # Examples are sorted within pools of this many batches, so that batches differ between epochs.
@@ -29,23 +30,10 @@ def _batch(
 ) -> Iterator[list[Example]]:
     if keep_empty < 1:
         examples = (eg for eg in examples if eg.reference.ents or random.random() < keep_empty)
-    for pool in _fill(examples, size * _POOL_BATCHES):
-        batches = list(_fill(sorted(pool, key=len), size))
+    for pool in group_by_tokens(examples, size * _POOL_BATCHES):
+        batches = list(group_by_tokens(sorted(pool, key=len), size))
         random.shuffle(batches)
         for batch in batches:
             for augment in augmenters:
                 batch = [variant for example in batch for variant in augment(None, example)]
             yield batch
-
-
-def _fill(examples: Iterable[Example], size: int) -> Iterator[list[Example]]:
-    group: list[Example] = []
-    n_tokens = 0
-    for example in examples:
-        group.append(example)
-        n_tokens += len(example)
-        if n_tokens >= size:
-            yield group
-            group, n_tokens = [], 0
-    if group:
-        yield group

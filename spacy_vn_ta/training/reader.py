@@ -15,7 +15,8 @@ from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 
 from ..pipeline.recognizer import training_error
-from ..text.batch import IOB_INSIDE, TokenBatch, words_and_spaces
+from ..text.batch import IOB_INSIDE, TokenBatch
+from ..text.docs import words_and_spaces, write_columns
 
 # Text without sentence boundaries is cut at about this many tokens, outside entities.
 _MAX_TOKENS = 250
@@ -67,7 +68,7 @@ def _make_examples(
             inputs = [] if tokens == "tokenizer" else [reference.copy()]
             if tokens != "gold":
                 inputs.append(nlp.make_doc("".join(pieces[start:end])))
-            reference.from_array([ENT_IOB, ENT_TYPE], entities[start:end])
+            write_columns(reference, [ENT_IOB, ENT_TYPE], entities[start:end])
             yield from (Example(predicted, reference) for predicted in inputs)
 
 
