@@ -92,7 +92,7 @@ workflows:
   distill:
     [check-vlsp2016, check-vi-text, convert-vlsp2016, vi-vectors, train-transformer-vi, distill-vi,
      report-distilled]
-  ready: [check-open-data, ready-vi-teacher, ready-vi]
+  ready: [check-open-data, ready-vi-teacher, ready-vi, convert-multiner, ready-ta]
 
 commands:
   - name: convert-samples
@@ -361,6 +361,15 @@ commands:
       - python -m spacy_vn_ta vectors "${vars.data}/vi/text/wikipedia.txt.xz" corpus/ready_vi/train.spacy --lang vi --dimension 64 --epochs 5 --max-words 24000 --pairs 36000 --capitalisation --unaccented 0.1 --output vectors/ready_vi
       - python -m spacy_vn_ta distill training/ready_vi_teacher/model-best "${vars.data}/vi/text/wikipedia.txt.xz" --lang vi --train corpus/ready_vi/train.spacy --dev corpus/ready_vi/dev.spacy --vectors vectors/ready_vi --words 700000 --steps 7000 --gold-steps 400 --output training/ready_vi --gpu-id ${vars.gpu_id} --components.crf_ner.model.max_words 10000 --components.crf_ner.model.word_width 32
       - python -m spacy_vn_ta ship training/ready_vi/model-best assets/ready/vi.json spacy_vn_ta/ready/vi
+
+  - name: ready-ta
+    help: Train the ready Tamil pipeline on the sample and multiNER.
+    script:
+      - python -m spacy_vn_ta convert assets/ta/raw.txt corpus/ready_ta --lang ta --annotations assets/ta/annotations.txt --rename PERSON=PER,LOCATION=LOC,ORGANIZATION=ORG --keep PER,LOC,ORG --split 95/5
+      - python -m spacy_vn_ta convert corpus/ready_ta/train.spacy corpus/multiner/train.spacy corpus/ready_ta/with_multiner.spacy --lang ta --keep PER,LOC,ORG
+      - python -m spacy_vn_ta vectors "${vars.data}/ta/text/open.txt.xz" corpus/ready_ta/with_multiner.spacy --lang ta --subwords --dimension 64 --buckets 40000 --max-words 20000 --epochs 30 --min-count 2 --output vectors/ready_ta
+      - python -m spacy train configs/ta.cfg --paths.train corpus/ready_ta/with_multiner.spacy --paths.dev corpus/ready_ta/dev.spacy --paths.vectors vectors/ready_ta --components.crf_ner.threshold 0.5 --components.crf_ner.model.max_words 10000 --components.crf_ner.model.word_width 32 -o training/ready_ta --gpu-id ${vars.gpu_id}
+      - python -m spacy_vn_ta ship training/ready_ta/model-best assets/ready/ta.json spacy_vn_ta/ready/ta
 
   - name: package
     help: Make the pipeline at `vars.pipeline` a wheel, which `spacy.load("LANG_NAME")` then finds.
