@@ -14,6 +14,8 @@ FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("format_*/*/expected
 
 @pytest.mark.parametrize("expected", FIXTURES, ids=lambda path: path.parent.name)
 def test_same_predictions(expected):
+    if expected.parent.name == "transformer":
+        pytest.importorskip("spacy_transformers")
     nlp = spacy.load(expected.parent)
     for text, entities in srsly.read_json(expected).items():
         found = nlp(text).ents

@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.padding import Padding
 
-from ..analysis.audit_findings import KINDS
+from ..analysis.audit.findings import KINDS
 from .page import write_page
 from .terminal import plain, print_table
 

@@ -19,7 +19,8 @@ _KIND_PATTERNS = {
     ABBREVIATION: "[a-zđ]|[அ-ஹ][ா-்]?"
     "|tp|tx|tt|kp|ql|gs|pgs|ts|tskh|ths|bs|ks|kts|ls|ng|nh|ph|th|tr|kh|ch"
     "|mr|mrs|ms|dr|st|jr|prof|rs|vs"
-    "|எஸ்|எம்|என்|எல்|ஆர்|எச்|ஹெச்|எப்|எஃப்|எக்ஸ்|ஒய்|இரா|அஇ|திரு|திருமதி|செல்வி|டாக்டர்|இல",
+    "|எஸ்|எம்|என்|எல்|ஆர்|எச்|ஹெச்|எப்|எஃப்|எக்ஸ்|ஒய்|இரா|அஇ|திரு|திருமதி|செல்வி|டாக்டர்|இல"
+    "|டபிள்யூ|ரூபா|ரூபாய்|ஜன|பிப்|ஏப்|செப்|அக்|நவ|டிச",
 }
 _KINDS = list(_KIND_PATTERNS)
 _kind = re.compile("|".join(f"({pattern})" for pattern in _KIND_PATTERNS.values()))
@@ -50,6 +51,8 @@ def find_sentence_starts(
     lower, previous = kinds & LOWER > 0, _previous(kinds)
     # A letter after a number is a unit (5 m.), not an initial.
     abbreviation = (kinds & ABBREVIATION > 0) & ~(lower & (previous & NUMBER > 0) & ~first)
+    # A number that opens a line numbers an item (3. Mục lục).
+    abbreviation |= (kinds & NUMBER > 0) & (first | (breaks > 0))
     abbreviated = (kinds & DOT > 0) & glued & _previous(abbreviation) & ~first
     leading_dots = (kinds & (STOP | DOT) == STOP) & (first | (~glued & (previous & DOT > 0)))
     kinds = np.where(abbreviated | leading_dots, 0, kinds)

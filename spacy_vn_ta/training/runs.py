@@ -1,5 +1,6 @@
 """`spacy train` with our installed configs, from nothing or from a trained pipeline."""
 
+import sys
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -74,4 +75,4 @@ def _run(config: Config, output: Path, gpu_id: int) -> None:
     with show_validation_error(hint_fill=False):
         nlp = init_nlp(config, use_gpu=gpu_id)
         output.mkdir(parents=True, exist_ok=True)
-        run_training_loop(nlp, output, use_gpu=gpu_id)
+        run_training_loop(nlp, output, use_gpu=gpu_id, stdout=sys.stdout, stderr=sys.stderr)

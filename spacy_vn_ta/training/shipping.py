@@ -17,7 +17,9 @@ def ship(pipeline: Path, meta: Path, output: Path) -> None:
     config = trained.config.copy()
     config["paths"] = dict.fromkeys(config["paths"])
     nlp = spacy.util.load_model_from_config(config)
-    nlp.from_bytes(trained.to_bytes(exclude=["vocab", "meta.json"]), exclude=["vocab"])
+    nlp.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+    # Scores on the sample's dev split would pass for real ones.
+    nlp.meta.pop("performance", None)
     nlp.meta.update(srsly.read_json(meta))
     with atomic_output(output, [pipeline]) as draft:
         nlp.to_disk(draft)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from spacy_vn_ta.analysis.audit import MAX_USUAL_LOCATIONS, audit_corpora
+from spacy_vn_ta.analysis.audit.report import MAX_USUAL_LOCATIONS, audit_corpora
 
 VOCAB = Vocab()
 

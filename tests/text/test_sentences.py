@@ -18,6 +18,7 @@ texts = st.lists(st.sampled_from([*'.!?"), \n_5m', "TP", "Ông", "đi", "...", "
         "Bà hỏi: “Ai đó?” |Không ai đáp... rồi im.",
         "Cầu dài 50 m. |... Xe vẫn qua.",
         "Tin mới\n|Mưa lớn ở\nmiền núi\r\n\r\n|và đồng bằng",
+        "3. Mục lục\n|4. Sinh năm 1975. |Hết",
         "anh ấy về huế. |chị ở lại",
     ],
 )

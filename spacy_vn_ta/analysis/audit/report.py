@@ -6,16 +6,16 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from .audit_findings import KINDS, Finding, Variant
-from .audit_heads import find_head_cases, find_head_labels, find_head_ranges, index_heads
-from .audit_names import (
+from .findings import KINDS, Finding, Variant
+from .heads import find_head_cases, find_head_labels, find_head_ranges, index_heads
+from .names import (
     find_case_conflicts,
     find_label_conflicts,
     find_unequal_mentions,
     index_names,
 )
-from .audit_repeats import count_leaks, find_repeat_faults, index_repeats
-from .audit_words import Place, Words
+from .repeats import count_leaks, find_repeat_faults, index_repeats
+from .words import Place, Words
 
 # Nobody needs every place of the usual way, which can be a corpus's commonest word.
 MAX_USUAL_LOCATIONS = 50

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from .audit_words import Place, Words
+from .words import Place, Words
 
 KINDS = {
     "missing_label": "Labelled here, not there",

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from os.path import commonprefix
 
-from .audit_findings import Finding, Variant, as_words, group_by_annotation, group_variants, support
-from .audit_words import Place, Words
+from .findings import Finding, Variant, as_words, group_by_annotation, group_variants, support
+from .words import Place, Words
 
 
 def index_repeats(words: Words) -> list[list[Place]]:

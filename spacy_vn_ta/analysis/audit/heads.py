@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .audit_findings import (
+from .findings import (
     Finding,
     Variant,
     agreement,
@@ -13,7 +13,7 @@ from .audit_findings import (
     group_variants,
     support,
 )
-from .audit_words import Place, Words
+from .words import Place, Words
 
 # In tokens: "thành phố" is two in a corpus of syllables.
 _MAX_HEAD_LENGTH = 3

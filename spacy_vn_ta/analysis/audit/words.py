@@ -9,8 +9,8 @@ import numpy as np
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
-from ..text.batch import TokenBatch
-from ..text.keys import fold_case
+from ...text.batch import TokenBatch
+from ...text.keys import fold_case
 
 # After these a capital may be only that of a new sentence, speech or list item.
 _OPENERS = {'"', "'", "-", ":", "...", ".", "!", "?", "*", "+", "•"}

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from .audit_findings import (
+from .findings import (
     Finding,
     Variant,
     agreement,
@@ -12,7 +12,7 @@ from .audit_findings import (
     group_variants,
     support,
 )
-from .audit_words import Place, Words
+from .words import Place, Words
 
 # Longer entities are compared with each other but not searched for, which keeps the search linear.
 _MAX_SEARCHED_SYLLABLES = 30
