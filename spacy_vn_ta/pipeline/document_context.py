@@ -11,12 +11,13 @@ def add_document_votes(emissions: np.ndarray, batch: TokenBatch, weight: float) 
     """Raise each capitalised word's scores for the classes that it has elsewhere in its Doc."""
     capitalised = np.array([form[:1].isupper() for form in batch.forms])
     words = np.flatnonzero(capitalised[batch.form_ids])
+    form_ids = batch.form_ids[words]
+    if len(set(form_ids.tolist())) == len(words):
+        return
     doc_ids = np.searchsorted(batch.doc_offsets, words, side="right")
-    groups = doc_ids * len(batch.forms) + batch.form_ids[words]
+    groups = doc_ids * len(batch.forms) + form_ids
     _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     repeated = sizes[groups] > 1
-    if not repeated.any():
-        return
     words, groups = words[repeated], groups[repeated]
 
     classes = tag_classes(emissions.shape[1])

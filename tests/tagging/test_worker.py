@@ -11,7 +11,7 @@ from spacy_vn_ta.tagging import tag_files, worker
 def loaded(ruler, monkeypatch):
     """The pipeline object that this process will tag with."""
     nlp = spacy.load(ruler)
-    monkeypatch.setattr(worker, "load_pipeline", lambda name: nlp)
+    monkeypatch.setattr(worker, "load_pipeline", lambda name, gpu_id: nlp)
     worker._load.cache_clear()
     yield nlp
     worker._load.cache_clear()

@@ -43,3 +43,9 @@ def test_existing_boundaries_and_entities_win():
     doc.ents = [("ORG", 0, 3)]
     doc[5].is_sent_start = True
     assert [sentence.start for sentence in split_sentences(doc)] == [0, 5]
+
+
+def test_underscores_are_blank_except_in_hashtags():
+    batch = TokenBatch(NLP.pipe(["Hà_Nội #Huế_mưa_to a_b", "_c (#x_y)\n_"]))
+    words = [batch.forms[form_id] or "_" for form_id in batch.form_ids]
+    assert " ".join(words) == "Hà Nội # Huế _ mưa _ to a b c ( # x _ y )"

@@ -119,3 +119,15 @@ def test_batcher_augments_anew_and_keeps_entities(trained, examples_for):
     assert all(eg.predicted.text == eg.reference.text for eg in first)
     spellings = {"Đà Nẵng", "đà nẵng", "ĐÀ NẴNG", "Da Nang", "da nang", "DA NANG"}
     assert {eg.reference.ents[1].text for eg in first + second} == spellings
+
+
+def test_a_sourced_and_frozen_component_is_left_as_it_was(trained_path, tiny_corpus, tmp_path):
+    paths = {"paths.train": str(tiny_corpus), "paths.dev": str(tiny_corpus)}
+    config = spacy.util.load_config(installed_configs()["vi"], overrides=paths)
+    config["nlp"]["pipeline"] = ["old", "crf_ner"]
+    config["components"]["old"] = {"source": str(trained_path), "component": "crf_ner"}
+    config["training"].update(frozen_components=["old"], max_steps=2)
+    config.to_disk(tmp_path / "frozen.cfg", interpolate=False)
+    train(tmp_path / "frozen.cfg", tmp_path)
+    frozen = spacy.load(tmp_path / "model-last").get_pipe("old")
+    assert frozen.model.to_bytes() == spacy.load(trained_path).get_pipe("crf_ner").model.to_bytes()
