@@ -2,7 +2,7 @@
 
     python benchmarks/accuracy.py [PART ...]
 
-Run the vietnamese, distill, tamil and multiner workflows first: their pipelines are seed 0.
+Run the all, vietnamese, distill, tamil and multiner workflows first: they train seed 0.
 """
 
 import argparse
@@ -54,6 +54,14 @@ def gold_only(corpus: str) -> None:
     report_ours(corpus, f"`{lang}`", [Path("training", name, "model-best"), *others])
 
 
+def tweets_and_sample() -> None:
+    """The embedded sample has the tweets' labels, so it can simply be added to them."""
+    both = '--paths.train=["corpus/tweets/train.spacy","corpus/sample_ta/train.spacy"]'
+    options = ("configs/ta.cfg", "tweets", "--paths.vectors=vectors/ta", both)
+    runs = [train(f"ta_sample_{n}", *options, f"--system.seed={n}") for n in (0, *SEEDS)]
+    report_ours("tweets", "`ta`, with the embedded sample", runs)
+
+
 def distilled(text: Path) -> None:
     pipelines = [Path("training/vi_distilled/model-best")]
     for seed in SEEDS:
@@ -80,7 +88,7 @@ def trained_peers(corpus: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = [*CORPORA, "distilled", *(f"peers-{corpus}" for corpus in CORPORA)]
+    parts = [*CORPORA, "distilled", "sample", *(f"peers-{corpus}" for corpus in CORPORA)]
     parser.add_argument("parts", nargs="*", default=parts, help=" ".join(parts))
     parser.add_argument("--data", type=Path, default=Path("data"))
     options = parser.parse_args()
@@ -88,6 +96,8 @@ def main() -> None:
     for part in options.parts:
         if part == "distilled":
             distilled(options.data / "vi/text/news.txt.xz")
+        elif part == "sample":
+            tweets_and_sample()
         elif part.startswith("peers-"):
             trained_peers(part.removeprefix("peers-"))
         else:

@@ -123,7 +123,7 @@ def training() -> None:
 
 
 def growth() -> None:
-    """A command's time on VLSP 2016's training set, and on a tenth of it, less its start-up."""
+    """A command's time on one article of VLSP 2016's training set, a tenth of it, and all."""
     print_header("Command", "Start-up, s", "A tenth, s", "Whole, s", "Growth")
     with TemporaryDirectory() as scratch:
         whole, out = Path(scratch, "whole.jsonl"), Path(scratch, "out")

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 # A longer sentence is read in windows of this many words, with a margin on each side.
 _WINDOW, _MARGIN = 256, 48
 # One call's padded words: enough to fill the matrix units, few enough to stay in the cache.
-_CPU_CALL_SIZE, _GPU_CALL_SIZE = 2048, 131072
+_CPU_CALL_SIZE, _GPU_CALL_SIZE = 1024, 131072
 
 
 class _Plan(NamedTuple):
@@ -41,8 +41,8 @@ class BLSTM(nn.Module):
             states are then reduced while they are in the cache, and never all held at once.
         """
         call_size = _GPU_CALL_SIZE if inputs.is_cuda else _CPU_CALL_SIZE
-        shapes, reads, writes = _plan_calls(offsets, call_size)
-        reads, writes = (torch.as_tensor(plan, device=inputs.device) for plan in (reads, writes))
+        shapes, *slots = _plan_calls(offsets, call_size)
+        reads, writes = (torch.as_tensor(plan, device=inputs.device) for plan in slots)
         halves = (None, None) if readout is None else readout.T.chunk(2)
         directions = []
         for lstm, read, write, half in zip(self.directions, reads, writes, halves, strict=True):

@@ -13,7 +13,7 @@ from thinc.api import ConfigValidationError, Model
 
 from ..files import InputError
 from ..nn import crf
-from ..nn.biluo import UNKNOWN, Spans, read_spans
+from ..nn.biluo import UNKNOWN, Spans, count_tags, read_spans
 from ..text.batch import IOB_BEGIN, TokenBatch
 from ..text.docs import group_by_tokens
 from ..vectors.table import VectorTable
@@ -22,8 +22,10 @@ from .scorer import score_entities
 from .token_kinds import cut_compounds, typical_compounds, warn_if_unsegmented
 
 FORMAT_VERSION = 1
-# Batches close at this many tokens, whatever the number of Docs: larger ones leave the cache.
-_BATCH_TOKENS = 12_000
+# Batches close at this many tokens: enough to sort into even lengths, and a bound on memory.
+_BATCH_TOKENS = 32_000
+# With many labels they close sooner, so that the tag scores stay in the cache.
+_BATCH_SCORES = 1_000_000
 
 
 class Entity(NamedTuple):
@@ -71,7 +73,8 @@ class Recognizer(TrainablePipe):
         return [None] * len(spans.starts)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in group_by_tokens(stream, _BATCH_TOKENS, batch_size):
+        tokens = min(_BATCH_TOKENS, _BATCH_SCORES // count_tags(len(self.cfg["labels"])))
+        for docs in group_by_tokens(stream, tokens, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:

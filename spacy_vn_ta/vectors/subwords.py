@@ -35,7 +35,7 @@ def _average(
         for start in range(first, last):
             if _continues_character(text[start]):
                 continue
-            hashed, length = 2166136261, 0
+            hashed, length = np.int64(2166136261), 0
             for byte in range(start, last):
                 # FNV-1a over signed bytes, as fastText has it.
                 hashed = ((hashed ^ np.int64(text[byte])) * 16777619) & 0xFFFFFFFF
