@@ -186,7 +186,7 @@ commands:
   - name: distill-vi
     help: Teach the small model with the transformer's labels on news.
     script:
-      - python -m spacy_vn_ta distill training/transformer_vi/model-best "${vars.data}/vi/text/news.txt.xz" --lang vi --train corpus/vlsp2016/train.spacy --dev corpus/vlsp2016/dev.spacy --exclude corpus/vlsp2016/test.spacy --vectors vectors/vi --output training/vi_distilled --gpu-id ${vars.gpu_id}
+      - python -m spacy_vn_ta distill training/transformer_vi/model-best "${vars.data}/vi/text/news.txt.xz" --lang vi --train corpus/vlsp2016/train.spacy --dev corpus/vlsp2016/dev.spacy --exclude corpus/vlsp2016/test.spacy --vectors vectors/vi --words 3000000 --output training/vi_distilled --gpu-id ${vars.gpu_id}
     deps: [configs/vi.cfg, training/transformer_vi/model-best, vectors/vi]
     outputs: [training/vi_distilled/model-best]
 

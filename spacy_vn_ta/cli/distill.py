@@ -12,6 +12,9 @@ from .options import GpuId, Lang
 from .progress import stage_bars
 from .train import CONFIG_HELP, DevCorpus, Output, TrainCorpus, Vectors, read_overrides
 
+# About six passes over the labelled text.
+_WORDS_PER_STEP, _LEAST_STEPS = 200, 5000
+
 
 def distill(
     context: Context,
@@ -31,17 +34,23 @@ def distill(
     labels: Annotated[
         Path | None, Option(help="Where to keep the teacher's labels. By default, OUTPUT/labels.")
     ] = None,
-    steps: Annotated[int, Option(help="Steps on the teacher's and gold labels.", min=0)] = 10_000,
-    gold_steps: Annotated[int, Option(help="Steps on the gold labels after that.", min=1)] = 1000,
+    steps: Annotated[
+        int | None,
+        Option(
+            help="Steps on the teacher's and gold labels.",
+            min=0,
+            show_default=f"{_LEAST_STEPS:,}, or one per {_WORDS_PER_STEP} words",
+        ),
+    ] = None,
+    gold_steps: Annotated[int, Option(help="Steps on the gold labels after that.", min=1)] = 400,
     gpu_id: GpuId = -1,
 ) -> None:
     """Train a small model on a teacher's labels, then on gold. A rerun resumes the labelling.
 
     Other options override the student's config. With --steps 0 the text is only labelled.
     """
-    from ..corpora import read_docs
+    from ..corpora.held_out import index_sentences
     from ..tagging.worker import identify_pipeline
-    from ..text.overlap import SentenceIndex, sentence_texts
     from ..training.distillation import label_passages, train_student
     from ..training.runs import find_config
     from ..training.selection import select_passages
@@ -55,11 +64,7 @@ def distill(
         if not file.is_file():
             raise InputError(file, "no such file")
 
-    held_out = SentenceIndex(
-        text
-        for corpus in [dev_corpus, *(exclude or [])]
-        for text in sentence_texts(read_docs(corpus, lang))
-    )
+    held_out = index_sentences([dev_corpus, *(exclude or [])], lang)
     lines = (line for file in files for _, line in read_lines(file))
     labels = labels or output / "labels"
     with stage_bars() as report:
@@ -73,6 +78,8 @@ def distill(
     if not n_words:
         raise InputError(" ".join(texts[:n_files]), "no sentences to label")
     print(f"{labels} holds {n_words:,} labelled words.")
+    if steps is None:
+        steps = max(n_words // _WORDS_PER_STEP, _LEAST_STEPS)
     if steps:
         schedule = {"training.max_steps": steps, "training.eval_frequency": max(steps // 6, 1)}
         train_student(config, labels, output, schedule | overrides, gold_steps, gpu_id)

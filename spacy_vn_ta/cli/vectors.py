@@ -98,16 +98,14 @@ def vectors(
         raise typer.BadParameter(str(error)) from error
 
     from ..corpora import read_docs
+    from ..corpora.held_out import index_sentences
     from ..loading import blank
-    from ..text.overlap import SentenceIndex, sentence_texts
     from ..vectors.files import TEXT_FILE
     from ..vectors.train import TooLittleText, train_vectors, write_vectors
 
     if output.is_dir() and any(output.iterdir()) and not (output / TEXT_FILE).exists():
         raise InputError(output, "this folder holds other files; name a new or empty one")
-    held_out = SentenceIndex(
-        text for path in exclude or [] for text in sentence_texts(read_docs(path, lang))
-    )
+    held_out = index_sentences(exclude or [], lang)
     n_excluded = 0
 
     def lines_of(path: Path) -> Iterator[str]:

@@ -8,13 +8,23 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import DocBin
+from spacy.util import dict_to_dot
 
 from ..files import atomic_output
-from .runs import fine_tune, train
+from .runs import find_config, fine_tune, load_config, train
 
 # An interrupted run loses at most one part: under a minute's work.
 _PASSAGES_PER_PART = 500
 _ATTRIBUTES = ["ENT_IOB", "ENT_TYPE", "SENT_START"]
+# A config suits a gold corpus. Ten times the text needs less noise, and can spare more lower case.
+_FIRST_STAGE_FACTORS = {
+    "training.dropout": 0.4,
+    "training.batcher.size": 2,
+    "training.optimizer.learn_rate.initial_rate": 0.5,
+    "training.batcher.augmenters.case.lower": 1.5,
+    "components.crf_ner.model.spelling_dropout": 0.5,
+}
+_RESTORED_FOR_GOLD = ("training.dropout", "training.batcher.size")
 
 
 def label_passages(
@@ -57,8 +67,16 @@ def train_student(
 ) -> None:
     """Train on the teacher's labels with the gold corpus, and then on the gold corpus alone."""
     first_stage = output / "first-stage"
+    usual = dict_to_dot(load_config(find_config(config), overrides))
+    eased = {
+        name: usual[name] * factor
+        for name, factor in _FIRST_STAGE_FACTORS.items()
+        if isinstance(usual.get(name), int | float)
+    }
     both = [overrides["paths.train"], str(labelled)]
-    train(config, first_stage, {**overrides, "paths.train": both}, gpu_id)
+    train(config, first_stage, {**eased, **overrides, "paths.train": both}, gpu_id)
+
     second = {name: overrides[name] for name in ("paths.train", "paths.dev")}
-    second |= {"training.max_steps": gold_steps, "training.eval_frequency": max(gold_steps // 8, 1)}
+    second |= {name: usual[name] for name in _RESTORED_FOR_GOLD if name in eased}
+    second |= {"training.max_steps": gold_steps, "training.eval_frequency": max(gold_steps // 4, 1)}
     fine_tune(str(first_stage / "model-best"), output, second, gpu_id)

@@ -39,7 +39,7 @@ def find_config(name: str) -> Path:
 
 def train(config: str, output: Path, overrides: Mapping[str, Any], gpu_id: int = -1) -> None:
     """Train from nothing. `overrides` are spaCy's, such as `{"paths.train": ...}`."""
-    _run(_load_config(find_config(config), overrides), output, gpu_id)
+    _run(load_config(find_config(config), overrides), output, gpu_id)
 
 
 def fine_tune(pipeline: str, output: Path, overrides: Mapping[str, Any], gpu_id: int = -1) -> None:
@@ -56,7 +56,7 @@ def fine_tune(pipeline: str, output: Path, overrides: Mapping[str, Any], gpu_id:
     if isinstance(schedule, dict) and "initial_rate" in schedule:
         rate = schedule["initial_rate"] * _FINE_TUNING_RATE_SHARE
         defaults["training.optimizer.learn_rate.initial_rate"] = rate
-    config = _load_config(source / "config.cfg", {**defaults, **overrides})
+    config = load_config(source / "config.cfg", {**defaults, **overrides})
     for name in config["components"]:
         config["components"][name] = {"source": str(source)}
     has_vectors = spacy.util.load_meta(source / "meta.json").get("vectors", {}).get("width")
@@ -65,7 +65,7 @@ def fine_tune(pipeline: str, output: Path, overrides: Mapping[str, Any], gpu_id:
     _run(config, output, gpu_id)
 
 
-def _load_config(path: Path, overrides: Mapping[str, Any]) -> Config:
+def load_config(path: Path, overrides: Mapping[str, Any]) -> Config:
     with show_validation_error(path):
         return spacy.util.load_config(path, overrides=dict(overrides), interpolate=False)
 

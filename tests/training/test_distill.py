@@ -40,6 +40,18 @@ def test_distill_labels_text_and_trains_a_student(trained_path, tiny_corpus, tmp
     assert student.config["components"]["crf_ner"]["model"]["hidden_width"] == 16
 
 
+def test_the_student_s_first_stage_has_less_dropout_unless_it_is_set(monkeypatch, tmp_path):
+    stages = []
+    for name in ("train", "fine_tune"):
+        monkeypatch.setattr(distillation, name, lambda *arguments: stages.append(arguments[2]))
+    paths = {"paths.train": "a", "paths.dev": "b"}
+    for config, chosen in [("vi", {}), ("vi", {"training.dropout": 0.5}), ("transformer", {})]:
+        distillation.train_student(config, tmp_path, tmp_path, paths | chosen, gold_steps=4)
+    dropouts = [stage["training.dropout"] for stage in stages]
+    assert dropouts == pytest.approx([0.12, 0.3, 0.5, 0.5, 0.04, 0.1])
+    assert not any("spelling_dropout" in name for name in stages[4])
+
+
 def test_labelling_resumes_but_never_reuses_another_teacher_s_parts(trained, tmp_path, monkeypatch):
     monkeypatch.setattr(distillation, "_PASSAGES_PER_PART", 2)
 
