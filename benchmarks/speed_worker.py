@@ -97,12 +97,15 @@ def _time(work: Iterable) -> float:
 
 
 def _share_of_peak(nlp: object, tokens_per_second: float) -> float:
+    """Of torch's best rate on large matrices, in the fastest number format that it has here."""
+    import torch
 
     from spacy_vn_ta.layers.blstm import find_shim
 
-    reader = find_shim(nlp.get_pipe("crf_ner").model).predictor.reader
-    per_token = 2 * sum(weight.numel() for weight in reader.blstm.parameters())
-    square = reader.projection.weight.new_ones(1024, 1024)
+    shim = find_shim(nlp.get_pipe("crf_ner").model)
+    per_token = 2 * sum(weight.numel() for weight in shim.encoder.blstm.parameters())
+    dtype = torch.bfloat16 if shim.uses_bfloat16 else torch.float32
+    square = shim.encoder.projection.weight.new_ones(1024, 1024, dtype=dtype)
     best = min(_time((square @ square).sum().item() for _ in range(5)) for _ in range(4))
     return per_token * tokens_per_second / (5 * 2 * 1024**3 / best)
 

@@ -20,7 +20,7 @@ def test_same_predictions(expected):
     for text, entities in srsly.read_json(expected).items():
         found = nlp(text).ents
         assert [[e.start_char, e.end_char, e.label_] for e in found] == [e[:3] for e in entities]
-        # Processors with and without bfloat16 differ a little.
+        # Number formats differ a little between processors and versions.
         assert [e._.score for e in found] == pytest.approx([e[3] for e in entities], abs=0.03)
 
 

@@ -69,10 +69,11 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     if not len(batch.positions):
         nothing = model.ops.alloc2f(0, model.get_dim("nO"))
         return split_by_doc(model.ops, nothing, batch), lambda d_rows: []
-    outputs = (
-        _train(shim, batch, model.attrs["dropout_rate"]) if is_train else shim.predictor(batch)
-    )
-    outputs = outputs.float()
+    if is_train:
+        outputs = _train(shim, batch, model.attrs["dropout_rate"]).float()
+    else:
+        unchanged = torch.eye(model.get_dim("nO"), device=shim.encoder.word_counts.device)
+        outputs = shim.predictor(batch, unchanged)
 
     def backprop(d_rows: list[Floats2d]) -> list[Doc]:
         outputs.backward(xp2torch(join_words(model.ops, d_rows, batch), device=outputs.device))
@@ -82,10 +83,9 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
 
 
 def _train(shim: EncoderShim, batch: TokenBatch, dropout: float) -> torch.Tensor:
-    features, hashes = shim.lexicon.describe(batch.forms)
-    offsets = batch.sentence_offsets
-    pairs = (
-        shim.lexicon.pair_vectors(hashes[batch.form_ids], offsets) if shim.encoder.pairs else None
-    )
+    lexicon, offsets, pairs = shim.lexicon, batch.sentence_offsets, None
+    features, hashes = lexicon.describe(batch.forms)
+    if shim.encoder.pairs:
+        pairs = lexicon.pair_vectors(lexicon.pair_rows(hashes[batch.form_ids], offsets))
     with torch.autocast("cpu", torch.bfloat16, enabled=shim.uses_bfloat16):
         return shim.encoder(features, batch.form_ids, pairs, offsets, dropout)

@@ -77,10 +77,12 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Scores, Cal
 
 
 def _predict_directly(encoder: Model, weights: Model, batch: TokenBatch) -> Scores:
-    """Our own encoder applies the weights as it goes, which saves a third of the time."""
+    """Our own encoder applies the weights as it goes, and never holds all its states."""
     readout, bias, transitions = map(weights.get_param, _PARAMETERS)
-    emissions = cast(EncoderShim, encoder.shims[0]).predictor(batch, xp2torch(readout))
-    return emissions.cpu().numpy() + to_numpy(bias), to_numpy(transitions)
+    predictor = cast(EncoderShim, encoder.shims[0]).predictor
+    emissions = predictor(batch, xp2torch(readout)).cpu().numpy()
+    emissions += to_numpy(bias)
+    return emissions, to_numpy(transitions)
 
 
 def _apply_weights(model: Model, rows: Floats2d, is_train: bool) -> tuple[Scores, Callable]:

@@ -26,6 +26,10 @@ class Lexicon:
     def vector_width(self) -> int:
         return self.vectors.width if self.vectors else 0
 
+    @property
+    def n_vectors(self) -> int:
+        return len(self.vectors.rows) if self.vectors else 0
+
     def describe(self, forms: Sequence[str]) -> tuple[FormFeatures, np.ndarray]:
         """The encoder's features of each form, and the hash of its key."""
         keys = [fold_case(form) for form in forms]
@@ -36,13 +40,17 @@ class Lexicon:
         shapes = np.fromiter(map(_shape, forms), np.int64, len(forms))
         return FormFeatures(forms, find_hashes(self.words, hashes) + 1, shapes, vectors), hashes
 
-    def pair_vectors(self, hashes: np.ndarray, offsets: np.ndarray) -> np.ndarray | None:
-        """(words + 1, width): row i is the vector of words i - 1 and i as one word, or zeros."""
-        if not self.vectors:
-            return None
+    def pair_rows(self, hashes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """(words + 1,): item i is the vector row of words i - 1 and i as one word, or -1."""
+        assert self.vectors
         rows = np.empty(len(hashes) + 1, np.int64)
         rows[1:-1] = self.vectors.find(hash_pairs(hashes[:-1], hashes[1:]))
         rows[offsets] = -1
+        return rows
+
+    def pair_vectors(self, rows: np.ndarray) -> np.ndarray:
+        """(rows, width), with zeros for -1."""
+        assert self.vectors
         vectors = self.vectors.rows.take(rows, axis=0)
         vectors[rows < 0] = 0
         return vectors

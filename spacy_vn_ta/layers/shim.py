@@ -43,8 +43,8 @@ class EncoderShim(PyTorchShim):
     @property
     def predictor(self) -> Predictor:
         if self._predictor is None:
-            dtype = torch.bfloat16 if self.uses_bfloat16 else torch.float32
-            self._predictor = Predictor(self.encoder, self.lexicon, dtype)
+            fixed_point = self.reduced_precision and self.encoder.word_counts.is_cpu
+            self._predictor = Predictor(self.encoder, self.lexicon, fixed_point)
         return self._predictor
 
     def build(self, key_counts: Counter[str], vectors: VectorTable | None) -> None:

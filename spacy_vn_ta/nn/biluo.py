@@ -59,6 +59,12 @@ def successor_ranges(n_tags: int) -> np.ndarray:
     return ranges
 
 
+@cache
+def closing_tags(n_tags: int) -> np.ndarray:
+    """O, U and L, which leave no entity open. The tags that may follow, O, U and B, are as many."""
+    return np.flatnonzero(successor_ranges(n_tags)[:, 0] == OUTSIDE)
+
+
 def write_spans(sequence: np.ndarray, spans: Spans, n_tags: int) -> None:
     """Put the spans' tags into `sequence`."""
     tags = number_tags(n_tags)

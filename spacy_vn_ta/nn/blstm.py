@@ -34,42 +34,40 @@ class BLSTM(nn.Module):
         super().__init__()
         self.directions = nn.ModuleList(nn.LSTM(input_width, hidden_width) for _ in range(2))
 
-    def forward(self, inputs: Tensor, offsets: np.ndarray, readout: Tensor | None = None) -> Tensor:
-        """(words, input width) to (words, 2 * hidden width). `offsets` bounds the sentences.
-
-        readout: (n, 2 * hidden width), to get the output times its transpose instead. Each call's
-            states are then reduced while they are in the cache, and never all held at once.
-        """
+    def forward(self, inputs: Tensor, offsets: np.ndarray) -> Tensor:
+        """(words, input width) to (words, 2 * hidden width). `offsets` bounds the sentences."""
         call_size = _GPU_CALL_SIZE if inputs.is_cuda else _CPU_CALL_SIZE
         shapes, *slots = _plan_calls(offsets, call_size)
         reads, writes = (torch.as_tensor(plan, device=inputs.device) for plan in slots)
-        halves = (None, None) if readout is None else readout.T.chunk(2)
         directions = []
-        for lstm, read, write, half in zip(self.directions, reads, writes, halves, strict=True):
+        for lstm, read, write in zip(self.directions, reads, writes, strict=True):
             outputs, start = [], 0
             for steps, sequences in shapes.tolist():
                 words = read[start : (start := start + steps * sequences)]
                 states = lstm(inputs.index_select(0, words).view(steps, sequences, -1))[0]
-                states = states.view(len(words), -1)
-                outputs.append(states if half is None else states.float() @ half)
+                outputs.append(states.view(len(words), -1))
             directions.append(torch.cat(outputs).index_select(0, write))
-        return torch.cat(directions, dim=1) if readout is None else directions[0] + directions[1]
+        return torch.cat(directions, dim=1)
+
+
+@njit(cache=True)
+def cut_windows(offsets: np.ndarray) -> np.ndarray:
+    """(windows, 4): the start and end of what each reads, and then of the output that it keeps."""
+    windows, count = np.empty((len(offsets) + offsets[-1] // _WINDOW, 4), np.int64), 0
+    for sentence in range(len(offsets) - 1):
+        start, end = offsets[sentence], offsets[sentence + 1]
+        for keep in range(start, end, _WINDOW):
+            windows[count, 0] = max(keep - _MARGIN, start)
+            windows[count, 1] = min(keep + _WINDOW + _MARGIN, end)
+            windows[count, 2], windows[count, 3] = keep, min(keep + _WINDOW, end)
+            count += 1
+    return windows[:count]
 
 
 @njit(cache=True)
 def _plan_calls(offsets: np.ndarray, call_size: int) -> _Plan:
-    # Each window reads from its first to its second number, and keeps from the third to the fourth.
-    windows = [
-        (
-            max(keep - _MARGIN, offsets[sentence]),
-            min(keep + _WINDOW + _MARGIN, offsets[sentence + 1]),
-            keep,
-            min(keep + _WINDOW, offsets[sentence + 1]),
-        )
-        for sentence in range(len(offsets) - 1)
-        for keep in range(offsets[sentence], offsets[sentence + 1], _WINDOW)
-    ]
-    lengths = np.array([window[1] - window[0] for window in windows])
+    windows = cut_windows(offsets)
+    lengths = windows[:, 1] - windows[:, 0]
     longest_first = np.argsort(-lengths, kind="mergesort")
 
     shapes, taken, n_slots = np.empty((len(windows), 2), np.int64), 0, 0

@@ -1,6 +1,7 @@
 """The character CNN of Ma and Hovy (2016)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -28,18 +29,24 @@ class CharacterCNN(nn.Module):
         clipped = [word[:_MAX_CHARACTERS] or " " for word in words]
         gap = " " * (self.window - 1)
         text = gap + gap.join(clipped) + gap
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32) % _N_CHARACTERS
         lengths = np.fromiter(map(len, clipped), np.int64, len(clipped))
         ends = np.cumsum(lengths + len(gap))
         centres = covered_words(ends - lengths, ends)
-        windows = centres[:, None] + (np.arange(self.window) - self.window // 2)
+        alphabet = np.flatnonzero(np.bincount(codes))
+        places = np.empty(_N_CHARACTERS, np.int64)
+        places[alphabet] = np.arange(len(alphabet)) * self.window
+        steps = np.arange(self.window)
+        windows = places[codes][centres[:, None] + (steps - self.window // 2)] + steps
 
-        device = self.embedding.weight.device
-        characters = torch.as_tensor((codes % _N_CHARACTERS).astype(np.int64)[windows]).to(device)
-        responses = self.convolution(self.embedding(characters).flatten(1))
-        return nn.functional.embedding_bag(
-            torch.arange(len(responses), device=device),
-            responses,
-            torch.as_tensor(np.cumsum(lengths) - lengths, device=device),
-            mode="max",
+        # Multiplying once for each distinct character and place leaves only sums for the text.
+        tensor = partial(torch.as_tensor, device=self.embedding.weight.device)
+        filters = self.convolution.weight.unflatten(1, (self.window, -1)).transpose(0, 1)
+        shares = nn.functional.linear(self.embedding(tensor(alphabet)), filters.flatten(0, 1))
+        shares = shares.float().view(len(alphabet) * self.window, -1)
+        responses = nn.functional.embedding_bag(tensor(windows), shares, mode="sum")
+        everything, starts = np.arange(len(responses)), np.cumsum(lengths) - lengths
+        peaks = nn.functional.embedding_bag(
+            tensor(everything), responses, tensor(starts), mode="max"
         )
+        return peaks + self.convolution.bias

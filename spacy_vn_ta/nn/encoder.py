@@ -42,7 +42,7 @@ class FormFeatures(NamedTuple):
 class Encoder(nn.Module):
     """A word's features are projected to a narrow input, which is the same in every context.
 
-    So prediction can `embed` each distinct token once, and `read` pays only for the BLSTM.
+    So prediction can `embed` each distinct token once, and after that pays only for the BLSTM.
     """
 
     word_counts: Tensor
@@ -82,9 +82,15 @@ class Encoder(nn.Module):
         offsets: np.ndarray,
         dropout: float,
     ) -> Tensor:
-        """For training, where dropout makes each occurrence of a token differ."""
+        """(words, 2 * hidden width), for training, where dropout makes each occurrence differ.
+
+        pair_vectors: (words + 1, vector width); row i is for the pair of words i - 1 and i.
+        """
         inputs = self.embed(features, self._tensor(form_ids), dropout)
-        return _drop(self.read(inputs, pair_vectors, offsets, dropout), dropout)
+        if pair_vectors is not None:
+            ending, starting = self.embed_pairs(pair_vectors, dropout).unbind(1)
+            inputs = inputs + ending[:-1] + starting[1:]
+        return _drop(self.blstm(inputs, offsets), dropout)
 
     def embed(
         self, features: FormFeatures, form_ids: Tensor | slice = slice(None), dropout: float = 0.0
@@ -110,25 +116,12 @@ class Encoder(nn.Module):
             inputs = inputs + self.shapes(self._tensor(features.shapes)[form_ids])
         return inputs
 
-    def read(
-        self,
-        inputs: Tensor,
-        pair_vectors: np.ndarray | None,
-        offsets: np.ndarray,
-        dropout: float = 0.0,
-        readout: Tensor | None = None,
-    ) -> Tensor:
-        """(words, 2 * hidden width), or what `BLSTM` makes of `readout`.
-
-        pair_vectors: (words + 1, vector width); row i is for the pair of words i - 1 and i.
-        """
-        if self.pairs and pair_vectors is not None:
-            # Each row with the next: the pair that a word ends and the pair that it starts.
-            pairs = self._tensor(pair_vectors)
-            both = pairs.as_strided((len(inputs), 2 * pairs.shape[1]), (pairs.shape[1], 1))
-            both = both.to(inputs.dtype, memory_format=torch.contiguous_format)
-            inputs = inputs.addmm(_drop(both, dropout), self.pairs.weight.T)
-        return self.blstm(inputs, offsets, readout)
+    def embed_pairs(self, vectors: np.ndarray, dropout: float = 0.0) -> Tensor:
+        """(pairs, 2, input width): what each adds to the word that ends it and that starts it."""
+        assert self.pairs
+        weight = torch.cat(self.pairs.weight.chunk(2, dim=1))
+        inputs = _drop(self._tensor(vectors).float(), dropout) @ weight.T
+        return inputs.view(len(inputs), 2, -1)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.as_tensor(array, device=self.word_counts.device)

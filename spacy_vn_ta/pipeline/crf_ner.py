@@ -20,14 +20,16 @@ from ..layers.emissions import (
 from ..layers.lexicon import count_keys
 from ..layers.rows import join_words
 from ..nn import crf
-from ..nn.biluo import Spans
+from ..nn.biluo import Spans, read_spans
 from ..text.batch import TokenBatch
 from ..vectors.table import VectorTable
 from .document_context import add_document_votes
 from .known_tags import entity_labels, gold_tags
-from .recognizer import Entity, Recognizer, register_score_extension, training_error
+from .recognizer import Entities, Recognizer, register_score_extension, training_error
 
 _SAMPLE_DOCS = 10
+_LOWEST_FLOOR = 0.01
+_TEMPERATURES = 0.5, 10
 
 
 class CRFEntityRecognizer(Recognizer):
@@ -35,6 +37,8 @@ class CRFEntityRecognizer(Recognizer):
 
     threshold: entities with a lower score are left out.
     context_weight: how far a name's other mentions in the Doc sway its label.
+    decode_above: take the spans more probable than this, in place of those on the best path.
+    temperature: divides the CRF's scores in prediction; above 1, it tempers overconfidence.
     """
 
     def __init__(
@@ -45,12 +49,21 @@ class CRFEntityRecognizer(Recognizer):
         *,
         threshold: float = 0.0,
         context_weight: float = 0.0,
+        decode_above: float | None = None,
+        temperature: float = 1.0,
         scorer: Callable | None = None,
     ) -> None:
         if not 0 <= threshold <= 1:
             raise ValueError(f"threshold is a probability, from 0 to 1, not {threshold}")
+        if decode_above is not None and not _LOWEST_FLOOR <= decode_above < 1:
+            raise ValueError(f"decode_above is from {_LOWEST_FLOOR} to below 1, not {decode_above}")
+        if not _TEMPERATURES[0] <= temperature <= _TEMPERATURES[1]:
+            raise ValueError(
+                "temperature is from {} to {}, not {}".format(*_TEMPERATURES, temperature)
+            )
         super().__init__(vocab, build_crf_scorer(encoder), name, scorer)
         self.threshold, self.context_weight = threshold, context_weight
+        self.decode_above, self.temperature = decode_above, temperature
         register_score_extension()
 
     @property
@@ -149,18 +162,17 @@ class CRFEntityRecognizer(Recognizer):
             add_document_votes(emissions, batch, self.context_weight)
         return emissions, transitions
 
-    def score_spans(
-        self,
-        emissions: np.ndarray,
-        offsets: np.ndarray,
-        transitions: np.ndarray,
-        tags: np.ndarray,
-        spans: Spans,
-    ) -> list[float]:
-        return crf.span_probabilities(emissions, offsets, transitions, tags, spans).tolist()
+    def decode(
+        self, emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray
+    ) -> tuple[Spans, np.ndarray]:
+        if self.temperature != 1:
+            emissions, transitions = emissions / self.temperature, transitions / self.temperature
+        if self.decode_above is not None:
+            return crf.probable_spans(emissions, offsets, transitions, self.decode_above)
+        tags = crf.best_tags(emissions, offsets, transitions)
+        spans = read_spans(tags, len(transitions))
+        return spans, crf.span_probabilities(emissions, offsets, transitions, tags, spans)
 
-    def find_entities(self, batch: TokenBatch) -> list[list[Entity]]:
+    def find_entities(self, batch: TokenBatch) -> Entities:
         entities = super().find_entities(batch)
-        if not self.threshold:
-            return entities
-        return [[e for e in found if (e.score or 0) >= self.threshold] for found in entities]
+        return entities.select(entities.scores >= self.threshold) if self.threshold else entities

@@ -18,6 +18,8 @@ _ENTITY_SCORE_WEIGHTS = {"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_
         "model": {"@architectures": "spacy_vn_ta.BLSTM.v1"},
         "threshold": 0.0,
         "context_weight": 0.0,
+        "decode_above": None,
+        "temperature": 1.0,
         "scorer": _ENTITY_SCORER,
     },
     default_score_weights=_ENTITY_SCORE_WEIGHTS,
@@ -28,12 +30,21 @@ def make_crf_ner(
     model: Model,
     threshold: float,
     context_weight: float,
+    decode_above: float | None,
+    temperature: float,
     scorer: Callable | None,
 ) -> Any:
     from .crf_ner import CRFEntityRecognizer
 
     return CRFEntityRecognizer(
-        nlp.vocab, model, name, threshold=threshold, context_weight=context_weight, scorer=scorer
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        context_weight=context_weight,
+        decode_above=decode_above,
+        temperature=temperature,
+        scorer=scorer,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -28,18 +29,25 @@ _BATCH_TOKENS = 32_000
 _BATCH_SCORES = 1_000_000
 
 
-class Entity(NamedTuple):
-    """A predicted entity, by the tokens of its Doc."""
+class Entities(NamedTuple):
+    """Predicted entities in order, as parallel arrays. Starts and ends count a Doc's tokens."""
 
-    start: int
-    end: int
-    label: str
-    score: float | None
+    doc_ids: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    labels: np.ndarray
+    scores: np.ndarray
+
+    def select(self, wanted: np.ndarray) -> "Entities":
+        return Entities(*(column[wanted] for column in self))
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*(column.tolist() for column in self), strict=True)
 
 
 class Prediction(NamedTuple):
     batch: TokenBatch
-    entities: list[list[Entity]]
+    entities: Entities
 
 
 class Recognizer(TrainablePipe):
@@ -61,26 +69,25 @@ class Recognizer(TrainablePipe):
         """Emissions (words, tags) and transitions (tags, tags), as float32 on the host."""
         return self.model.predict(batch)
 
-    def score_spans(
-        self,
-        emissions: np.ndarray,
-        offsets: np.ndarray,
-        transitions: np.ndarray,
-        tags: np.ndarray,
-        spans: Spans,
-    ) -> list[float] | list[None]:
-        """The confidence in each span, where the model has one."""
-        return [None] * len(spans.starts)
+    def decode(
+        self, emissions: np.ndarray, offsets: np.ndarray, transitions: np.ndarray
+    ) -> tuple[Spans, np.ndarray]:
+        """The entities in order, and the confidence in each: None where the model has none."""
+        spans = read_spans(crf.best_tags(emissions, offsets, transitions), len(transitions))
+        return spans, np.full(len(spans.starts), None)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         tokens = min(_BATCH_TOKENS, _BATCH_SCORES // count_tags(len(self.cfg["labels"])))
-        for docs in group_by_tokens(stream, tokens, batch_size):
+        finished: list[Doc] = []
+        for docs in group_by_tokens(_in_exchange(stream, finished), tokens, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from docs
+                finished[:] = docs
+                docs.clear()
 
     def predict(self, docs: Iterable[Doc]) -> Prediction:
         batch = TokenBatch(docs)
@@ -94,57 +101,45 @@ class Recognizer(TrainablePipe):
         """A listener's rows are for the Doc's own tokens, and no others."""
         return any("listener" in node.name for node in self.model.walk())
 
-    def _find_within_compounds(self, batch: TokenBatch) -> list[list[Entity]]:
+    def _find_within_compounds(self, batch: TokenBatch) -> Entities:
         cut_docs, all_origins = zip(*map(cut_compounds, batch), strict=True)
-        widened: list[list[Entity]] = []
-        for found, origins in zip(
-            self.find_entities(TokenBatch(cut_docs)), all_origins, strict=True
-        ):
-            kept: list[Entity] = []
-            widened.append(kept)
-            for entity in found:
-                start, end = origins[entity.start], origins[entity.end - 1] + 1
-                start = max(start, kept[-1].end) if kept else start
-                if start < end:
-                    kept.append(entity._replace(start=start, end=end))
-        return widened
+        cut = TokenBatch(cut_docs)
+        found, origins = self.find_entities(cut), np.fromiter(chain(*all_origins), np.int64)
+        starts = origins[cut.token_offsets[found.doc_ids] + found.starts]
+        ends = origins[cut.token_offsets[found.doc_ids] + found.ends - 1] + 1
+        # Of two entities in one token, the first takes it.
+        follows = np.flatnonzero(np.diff(found.doc_ids) == 0) + 1
+        starts[follows] = np.maximum(starts[follows], ends[follows - 1])
+        return found._replace(starts=starts, ends=ends).select(starts < ends)
 
-    def find_entities(self, batch: TokenBatch) -> list[list[Entity]]:
-        """Each Doc's new entities, which fit around those that it has already."""
-        labels, offsets = self.cfg["labels"], batch.sentence_offsets
+    def find_entities(self, batch: TokenBatch) -> Entities:
+        """The Docs' new entities, which fit around those that they have already."""
+        labels = self.cfg["labels"]
         if not labels:
             raise ValueError(f"`{self.name}` is untrained: train it, or call `nlp.initialize`.")
-        entities: list[list[Entity]] = [[] for _ in batch]
         if not len(batch.positions):
-            return entities
+            return Entities(*np.zeros((len(Entities._fields), 0), np.int64))
         emissions, transitions = self.score_tags(batch)
         preset = preset_tags(batch, labels)
         if preset is not None:
             emissions = crf.constrain(emissions, preset)
-        tags = crf.best_tags(emissions, offsets, transitions)
-        spans = read_spans(tags, len(transitions))
-        if preset is not None:
-            spans = Spans(*(column[preset[spans.starts] == UNKNOWN] for column in spans))
-        if not len(spans.starts):
-            return entities
+        spans, scores = self.decode(emissions, batch.sentence_offsets, transitions)
 
         doc_ids = np.searchsorted(batch.doc_offsets, spans.starts, side="right") - 1
         starts = batch.positions[spans.starts] - batch.token_offsets[doc_ids]
         ends = batch.positions[spans.ends - 1] - batch.token_offsets[doc_ids] + 1
-        scores = self.score_spans(emissions, offsets, transitions, tags, spans)
-        columns = (doc_ids.tolist(), starts.tolist(), ends.tolist(), spans.labels.tolist(), scores)
-        for doc_id, start, end, label, score in zip(*columns, strict=True):
-            entities[doc_id].append(Entity(start, end, labels[label], score))
-        return entities
+        found = Entities(doc_ids, starts, ends, np.array(labels, object)[spans.labels], scores)
+        return found if preset is None else found.select(preset[spans.starts] == UNKNOWN)
 
     def set_annotations(self, docs: Iterable[Doc], prediction: Prediction) -> None:
         register_score_extension()
-        batch = prediction.batch
+        batch, entities = prediction
         has_presets = bool((batch.preset_iob == IOB_BEGIN).any())
-        docs = list(docs)
-        for doc, entities in zip(docs, prediction.entities, strict=True):
+        docs, rows = list(docs), entities.rows()
+        counts = np.bincount(entities.doc_ids, minlength=len(batch)).tolist()
+        for doc, count in zip(docs, counts, strict=True):
             spans, user_data = [], cast(dict, doc.user_data)
-            for start, end, label, score in entities:
+            for _, start, end, label, score in islice(rows, count):
                 spans.append(span := Span(doc, start, end, label))
                 if score is not None:
                     # Where `span._.score` lives; going through `._` costs ten times as much.
@@ -203,6 +198,17 @@ class Recognizer(TrainablePipe):
         if self.cfg["format_version"] > FORMAT_VERSION:
             raise ValueError(f"`{self.name}` was saved by a later spacy_vn_ta: upgrade to load it.")
         return self
+
+
+def _in_exchange(stream: Iterable[Doc], finished: list[Doc]) -> Iterator[Doc]:
+    """Let go of one finished Doc for each new one.
+
+    Python collects garbage when objects have grown in number. Dropping a batch at once and building
+    the next would set that off again and again, at a tenth of the time for short texts.
+    """
+    for doc in stream:
+        del finished[-1:]
+        yield doc
 
 
 def training_error(message: str) -> ValueError:

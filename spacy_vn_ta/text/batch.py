@@ -1,14 +1,13 @@
 """Docs as flat arrays, so that the work in Python is per distinct token, not per token."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
-from .docs import distinct_texts, read_columns, write_columns
-from .keys import normal_form
+from .docs import read_columns, write_columns
 from .sentences import (
     BLANK,
     HASH,
@@ -17,15 +16,12 @@ from .sentences import (
     SPACE,
     UNDERSCORE,
     find_sentence_starts,
-    token_kind,
 )
-from .tokenizer import is_one_token
+from .token_types import COMPOUND, TokenTypes
 
 IOB_UNSET, IOB_INSIDE, IOB_BEGIN = 0, 1, 3
 _COLUMNS = [ORTH, SPACY, SENT_START, ENT_IOB]
-# No model reads this far into a token, and a huge one must not fill the caches.
-_MAX_TOKEN_LENGTH = 200
-_COMPOUND = 1 << 16
+_token_types = TokenTypes(1 << 19)
 
 
 class TokenBatch(list[Doc]):
@@ -47,16 +43,14 @@ class TokenBatch(list[Doc]):
         self.orths, spaces, preset_starts, preset_iob = read_columns(self, _COLUMNS)
         self.token_offsets = np.cumsum([0, *map(len, self)])
         orths, orth_ids = np.unique(self.orths, return_inverse=True)
-        texts = distinct_texts(self, orths, ORTH)
-        described = [_describe(text[:_MAX_TOKEN_LENGTH]) for text in texts]
-        self.forms = [form for form, _ in described]
-        kinds = np.array([kind for _, kind in described], np.int64)[orth_ids]
+        self.forms, kinds = _token_types.describe(self, orths)
+        kinds = kinds[orth_ids]
 
         self._keep_hashtag_underscores(kinds, spaces)
         self.positions = np.flatnonzero(kinds & BLANK == 0)
         self.form_ids = orth_ids[self.positions]
         self.doc_offsets = np.searchsorted(self.positions, self.token_offsets)
-        self.compound = kinds[self.positions] & _COMPOUND > 0
+        self.compound = kinds[self.positions] & COMPOUND > 0
         self.preset_iob = preset_iob[self.positions]
         before = self.positions[:-1]
         self.glued = np.zeros(len(self.positions), bool)
@@ -96,26 +90,31 @@ class TokenBatch(list[Doc]):
         starts[:-1] &= self.preset_iob != IOB_INSIDE
         return np.flatnonzero(starts | first)
 
-    def sentence_starts(self) -> list[list[int]]:
-        """For each Doc, the indices of the tokens that start its second and later sentences."""
+    def _later_sentences(self) -> tuple[np.ndarray, np.ndarray]:
+        """The Doc and the token in it at which each sentence but a Doc's first starts."""
         starts = self.sentence_offsets[:-1]
         doc_ids = np.searchsorted(self.doc_offsets, starts, side="right") - 1
         later = starts != self.doc_offsets[doc_ids]
-        tokens = self.positions[starts[later]] - self.token_offsets[doc_ids[later]]
-        by_doc: list[list[int]] = [[] for _ in self]
-        for doc_id, token in zip(doc_ids[later].tolist(), tokens.tolist(), strict=True):
-            by_doc[doc_id].append(token)
-        return by_doc
+        return doc_ids[later], self.positions[starts[later]] - self.token_offsets[doc_ids[later]]
+
+    def sentence_starts(self) -> list[list[int]]:
+        """For each Doc, the indices of the tokens that start its second and later sentences."""
+        doc_ids, tokens = self._later_sentences()
+        edges, starts = np.searchsorted(doc_ids, np.arange(len(self) + 1)), tokens.tolist()
+        return [starts[first:last] for first, last in pairwise(edges.tolist())]
 
     def mark_sentences(self, docs: Iterable[Doc] | None = None) -> None:
         """Make `doc.sents` work on the Docs, or these copies of them, that have no boundaries."""
-        for doc, starts in zip(docs or self, self.sentence_starts(), strict=True):
+        doc_ids, tokens = self._later_sentences()
+        column = np.full(len(self.orths) + 1, -1)
+        column[self.token_offsets] = column[self.token_offsets[doc_ids] + tokens] = 1
+        marks, edges = column.view(np.uint64), pairwise(self.token_offsets.tolist())
+        counts = np.bincount(doc_ids, minlength=len(self)).tolist()
+        for doc, (start, end), has_several in zip(docs or self, edges, counts, strict=True):
             if doc.has_annotation(SENT_START):
                 continue
-            if starts:
-                column = np.full(len(doc), -1, np.int64)
-                column[[0, *starts]] = 1
-                write_columns(doc, [SENT_START], column.view(np.uint64))
+            if has_several:
+                write_columns(doc, [SENT_START], marks[start:end])
             elif len(doc) > 1:
                 doc[1].is_sent_start = False
 
@@ -124,9 +123,3 @@ def split_sentences(doc: Doc) -> list[Span]:
     """The sentences of a Doc: its own if it has boundaries, else by our rules."""
     edges = [0, *TokenBatch([doc]).sentence_starts()[0], len(doc)]
     return [doc[start:end] for start, end in zip(edges, edges[1:], strict=False) if end > start]
-
-
-@lru_cache(maxsize=1 << 17)
-def _describe(text: str) -> tuple[str, int]:
-    form = normal_form(text)
-    return form, token_kind(text, form.lower()) | (0 if is_one_token(text) else _COMPOUND)

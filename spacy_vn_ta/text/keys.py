@@ -30,7 +30,8 @@ _link = re.compile(LINK_START + r"\S")
 _invisible = re.compile(f"[{INVISIBLE}]")
 _separators = re.compile(r"[\s_]+")
 _respelling = re.compile("|".join(_RESPELLINGS))
-_needs_respelling = re.compile(f"[{''.join({spelling[0] for spelling in _RESPELLINGS})}]")
+# Most tokens have none of the characters that the patterns above look for.
+_needs_work = re.compile(rf"[.:\s_{INVISIBLE}{''.join(old[0] for old in _RESPELLINGS)}]")
 _WITHOUT_DIACRITICS = str.maketrans("đĐðÐ", "dDdD") | dict.fromkeys(range(0x300, 0x370))
 
 
@@ -39,11 +40,13 @@ def normal_form(text: str) -> str:
 
     Empty for whitespace, underscores and invisible marks, which the models pass over.
     """
+    form = unicodedata.normalize("NFC", text)
+    if not _needs_work.search(form):
+        return form
     form = unicodedata.normalize("NFC", _invisible.sub("", text))
     if _link.match(form):
         return LINK_KEY
-    if _needs_respelling.search(form):
-        form = _respelling.sub(lambda match: _RESPELLINGS[match[0]], form)
+    form = _respelling.sub(lambda match: _RESPELLINGS[match[0]], form)
     return _separators.sub("_", form).strip("_")
 
 

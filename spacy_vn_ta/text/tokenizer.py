@@ -29,6 +29,9 @@ def create_tokenizer() -> Callable[["Language"], "Tokenizer"]:
 def make_tokenizer(nlp: "Language") -> "Tokenizer":
     from spacy.tokenizer import Tokenizer
 
+    from .lexemes import quicken_attributes
+
+    quicken_attributes(nlp.vocab)
     # Every token is an "infix": one pass, where prefix and suffix rules take quadratic time.
     return Tokenizer(
         nlp.vocab, infix_finditer=_token_pattern().finditer, max_cache_size=_CACHED_STRINGS

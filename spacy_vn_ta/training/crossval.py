@@ -61,10 +61,10 @@ def evaluate(
         svm = SVMEntityRecognizer(train[0].example.predicted.vocab, window=window, cost=cost)
         svm.fit([text.example for text in train], table)
         docs = [text.example.predicted for text in test]
-        predicted = (
-            _word_tags(doc, [entity[:3] for entity in entities])
-            for doc, entities in zip(docs, svm.predict(docs).entities, strict=True)
-        )
+        found: list[list[tuple[int, int, str]]] = [[] for _ in docs]
+        for doc_id, start, end, label, _ in svm.predict(docs).entities.rows():
+            found[doc_id].append((start, end, label))
+        predicted = map(_word_tags, docs, found)
         counts.add((text.gold for text in train), (text.gold for text in test), predicted)
     return counts.summarize()
 

@@ -14,6 +14,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from ..nn.aligned import aligned_zeros
+
 LANES = 16
 _FLOAT = ir.FloatType()
 _INT = ir.IntType(32)
@@ -26,9 +28,7 @@ _intrinsic: Callable[[Callable], Callable] = intrinsic
 def padded_rows(n_rows: int, width: int) -> np.ndarray:
     """A matrix of zeros, at least this wide, each of whose rows starts a cache line."""
     padded = -(-width // LANES) * LANES
-    buffer = np.zeros(n_rows * padded + LANES, np.float32)
-    start = -buffer.ctypes.data // buffer.itemsize % LANES
-    return buffer[start : start + n_rows * padded].reshape(n_rows, padded)
+    return aligned_zeros(n_rows * padded, np.float32).reshape(n_rows, padded)
 
 
 @_intrinsic

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-# numba cannot read float16, so it looks each bit pattern up.
-_HALF_TO_FLOAT = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
+# numba cannot read float16. Its bits, moved to their places in a float32, are this much too small.
+_HALF_SCALE = np.float32(2.0**112)
 
 
 def average_subwords(
@@ -16,7 +16,7 @@ def average_subwords(
     encoded = [f"<{key}>".encode() for key in keys]
     offsets = np.cumsum([0, *map(len, encoded)])
     text = np.frombuffer(b"".join(encoded), np.int8)
-    return _average(text, offsets, buckets.view(np.uint16), _HALF_TO_FLOAT, shortest, longest)
+    return _average(text, offsets, buckets.view(np.uint16), shortest, longest)
 
 
 @njit(cache=True, nogil=True)
@@ -24,7 +24,6 @@ def _average(
     text: np.ndarray,
     offsets: np.ndarray,
     buckets: np.ndarray,
-    half_to_float: np.ndarray,
     shortest: int,
     longest: int,
 ) -> np.ndarray:
@@ -46,12 +45,18 @@ def _average(
                 if length >= shortest and not lone_bracket:
                     bucket = buckets[hashed % len(buckets)]
                     for column in range(len(vector)):
-                        vector[column] += half_to_float[bucket[column]]
+                        vector[column] += _from_half(bucket[column])
                     n_ngrams += 1
                 if length == longest:
                     break
         vector /= max(n_ngrams, 1)
     return vectors
+
+
+@njit(cache=True)
+def _from_half(bits: int) -> np.float32:
+    moved = np.uint32((bits & 0x8000) << 16 | (bits & 0x7FFF) << 13)
+    return moved.view(np.float32) * _HALF_SCALE
 
 
 @njit(cache=True)

@@ -29,8 +29,6 @@ def test_equals_a_bidirectional_lstm_on_each_sentence(blstm, lengths):
     inputs, lstm = torch.randn(offsets[-1], 3), reference_lstm(blstm)
     expected = [lstm(inputs[start:end])[0] for start, end in itertools.pairwise(offsets)]
     torch.testing.assert_close(blstm(inputs, offsets), torch.cat(expected), atol=1e-4, rtol=0)
-    readout = torch.randn(5, 8)
-    torch.testing.assert_close(blstm(inputs, offsets, readout), blstm(inputs, offsets) @ readout.T)
 
 
 @pytest.mark.parametrize("window", [2, 3, 5])

@@ -1,13 +1,22 @@
 """The CRF against enumeration of every path."""
 
 import itertools
+from collections import Counter
 
 import numpy as np
 import pytest
 import torch
+from scipy.special import logsumexp
 
 from spacy_vn_ta.nn import crf
-from spacy_vn_ta.nn.biluo import UNKNOWN, count_tags, number_tags, read_spans, write_spans
+from spacy_vn_ta.nn.biluo import (
+    UNKNOWN,
+    count_tags,
+    number_tags,
+    read_spans,
+    successor_ranges,
+    write_spans,
+)
 
 N_TAGS = count_tags(2)
 NAMES = {0: ("O", None)} | {
@@ -62,6 +71,59 @@ def test_best_path_and_span_probabilities(length, seed):
 
 
 @pytest.mark.parametrize(("length", "seed"), CASES)
+@pytest.mark.parametrize("floor", [0.01, 0.2, 0.6])
+def test_probable_spans_are_the_likeliest_that_do_not_overlap(length, seed, floor):
+    emissions, transitions, paths, _ = make_case(length, seed)
+    weights = np.exp([score(path, emissions, transitions) for path in paths])
+    chances = Counter()
+    for path, weight in zip(paths, weights / weights.sum(), strict=True):
+        for span in zip(*read_spans(np.array(path, np.int64), N_TAGS), strict=True):
+            chances[span] += weight
+    expected = []
+    for span, chance in chances.most_common():
+        if chance > floor and all(span[1] <= other[0] or other[1] <= span[0] for other in expected):
+            expected.append(span)
+
+    spans, found = crf.probable_spans(emissions, np.array([0, length]), transitions, floor)
+    assert list(zip(*spans, strict=True)) == sorted(expected)
+    np.testing.assert_allclose(found, [chances[span] for span in sorted(expected)], rtol=1e-4)
+
+
+@pytest.mark.parametrize("n_labels", [1, 23, 24, 60])
+def test_any_number_of_labels_against_dense_sums(n_labels):
+    n_tags, rng = count_tags(n_labels), np.random.default_rng(n_labels)
+    emissions = rng.normal(0, 4, (12, n_tags)).astype(np.float32)
+    transitions = rng.normal(0, 1, (n_tags, n_tags)).astype(np.float32)
+    ranges, targets = successor_ranges(n_tags), np.arange(n_tags)
+    legal = np.where((ranges[:, :1] <= targets) & (targets < ranges[:, 1:]), transitions, -np.inf)
+    total = best = np.where(targets == 0, 0, -np.inf)
+    for scores in emissions:
+        total = logsumexp(total[:, None] + legal, axis=0) + scores
+        best = (best[:, None] + legal).max(axis=0) + scores
+
+    tags = crf.best_tags(emissions, np.array([0, 12]), transitions)
+    found = score(tags.tolist(), emissions, transitions)
+    assert found == pytest.approx((best + legal[:, 0]).max(), abs=1e-3)
+    loss, d_emissions, _ = crf.loss_and_gradients(emissions, np.array([0, 12]), transitions, tags)
+    assert loss == pytest.approx(logsumexp(total + legal[:, 0]) - found, abs=1e-3)
+    np.testing.assert_allclose(d_emissions.sum(axis=1), 0, atol=1e-4)
+
+
+def test_probable_spans_of_many_sentences_are_each_sentence_s():
+    rng, transitions = np.random.default_rng(0), make_case(1, 0)[1]
+    offsets = np.cumsum([0, *rng.integers(0, 40, 300), 9000, 3])
+    emissions = rng.normal(0, 3, (offsets[-1], N_TAGS)).astype(np.float32)
+    expected = []
+    for start, end in itertools.pairwise(offsets):
+        alone, _ = crf.probable_spans(
+            emissions[start:end], np.array([0, end - start]), transitions, 0.3
+        )
+        expected += zip(alone.starts + start, alone.ends + start, alone.labels, strict=True)
+    spans, _ = crf.probable_spans(emissions, offsets, transitions, 0.3)
+    assert list(zip(*spans, strict=True)) == expected
+
+
+@pytest.mark.parametrize(("length", "seed"), CASES)
 def test_loss_and_gradients_sum_over_unknown_tags(length, seed):
     emissions, transitions, paths, rng = make_case(length, seed)
     gold = np.array(paths[rng.integers(len(paths))], np.int64)
@@ -105,6 +167,8 @@ def test_extreme_scores_give_legal_paths_and_finite_sums(scale):
 
     probabilities = crf.span_probabilities(emissions, offsets, transitions, tags, spans)
     assert ((probabilities >= 0) & (probabilities <= 1)).all()
+    likely, _ = crf.probable_spans(emissions, offsets, transitions, 0.35)
+    assert len(likely.starts) and (likely.ends[:-1] <= likely.starts[1:]).all()
     worst = crf.best_tags(-emissions, offsets, transitions)
     worst[rng.random(3000) < 0.5] = UNKNOWN
     assert all(

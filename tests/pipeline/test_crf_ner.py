@@ -7,6 +7,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from thinc.api import set_dropout_rate
 
 import spacy_vn_ta
 from spacy_vn_ta.layers import predictor
@@ -121,8 +122,63 @@ def test_threshold_drops_doubtful_entities(trained_path):
     assert sorted(scores(spacy.load(trained_path, config=config)(text))) == found[1:]
 
 
+def test_decoding_by_spans_fits_around_earlier_entities(trained_path):
+    nlp = spacy.load(trained_path, config={"components.crf_ner.decode_above": 0.35})
+    text = "Ông Nguyễn Văn An đến Hà Nội. Bà Ngà gặp bà Ngà."
+    by_path = spacy.load(trained_path)(text)
+    assert names(nlp(text)) == names(by_path)
+    assert scores(nlp(text)) == pytest.approx(scores(by_path))
+
+    doc = nlp.make_doc(text)
+    doc.set_ents([Span(doc, 1, 4, "ORG"), Span(doc, 6, 7, "NEW")], blocked=[doc[9:10]])
+    found = {(ent.start, ent.end): (ent.label_, ent._.score) for ent in nlp(doc).ents}
+    assert (found[1, 4], found[6, 7], found[12, 13][0]) == (("ORG", None), ("NEW", None), "PER")
+    assert (9, 10) not in found
+
+
+def test_temperature_tempers_scores_and_keeps_the_best_path(trained, trained_path):
+    text = "Ông Nguyễn Văn An đến Hà Nội."
+    warm = spacy.load(trained_path, config={"components.crf_ner.temperature": 3})(text)
+    assert names(warm) == names(trained(text))
+    assert (np.array(scores(warm)) < scores(trained(text))).all()
+
+
+@pytest.mark.parametrize(
+    "setting", [{"decode_above": 0}, {"decode_above": 1}, {"temperature": 0}, {"threshold": 2}]
+)
+def test_a_setting_out_of_range_is_refused_by_name(setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        spacy_vn_ta.blank("vi").add_pipe("crf_ner", config=setting)
+
+
+@pytest.mark.parametrize("reduced_precision", [True, False])
+@pytest.mark.parametrize("cached_forms", [5, 1000])
+def test_prediction_computes_what_training_does(reduced_precision, cached_forms, monkeypatch):
+    monkeypatch.setattr(predictor, "CACHED_FORMS", cached_forms)
+    config = {"components.crf_ner.model.reduced_precision": reduced_precision}
+    nlp = spacy_vn_ta.load("vi", config=config)
+    model = nlp.get_pipe("crf_ner").model
+    set_dropout_rate(model, 0)
+    shim = find_shim(model)
+    assert shim.encoder.pairs
+    monkeypatch.setattr(type(shim), "uses_bfloat16", False)
+    for text in ["Hà Nội. Nội Bài ở Hà Nội", "Ông An", "xqz ở Đà Nẵng và Hà Nội " * 9, "Ông An"]:
+        docs = [nlp.make_doc(text)]
+        expected = model.begin_update(docs)[0][0]
+        tolerance = 0.1 if reduced_precision else 1e-3
+        np.testing.assert_allclose(model.predict(docs)[0], expected, atol=tolerance)
+
+
+def test_a_label_added_after_predicting_is_scored(trained):
+    pipe, docs = trained.get_pipe("crf_ner"), [trained.make_doc("Ông An")]
+    n_tags = pipe.model.predict(docs)[0].shape[1]
+    pipe.add_label("NEW")
+    assert pipe.model.predict(docs)[0].shape[1] == n_tags + 4
+
+
 def test_the_cache_is_bounded(trained, monkeypatch):
     monkeypatch.setattr(predictor, "CACHED_FORMS", 50)
+    monkeypatch.setattr(find_shim(trained.get_pipe("crf_ner").model), "_predictor", None)
     expected = scores(trained("Bà Ngà gặp bà Ngà."))
     for start in range(0, 400, 40):
         trained(" ".join(f"từ{number}" for number in range(start, start + 40)))
