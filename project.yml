@@ -92,6 +92,8 @@ workflows:
   distill:
     [check-vlsp2016, check-vi-text, convert-vlsp2016, vi-vectors, train-transformer-vi, distill-vi,
      report-distilled]
+  distill-tamil:
+    [check-tweets, convert-tweets, ta-vectors, train-transformer-ta, distill-ta, report-distilled-ta]
   ready: [check-open-data, ready-vi-teacher, ready-vi, convert-multiner, ready-ta]
 
 commands:
@@ -316,6 +318,18 @@ commands:
     help: Report its errors.
     script:
       - python -m spacy_vn_ta errors corpus/tweets/test.spacy --lang ta --model training/transformer_ta/model-best --json metrics/transformer_ta_errors.json --html metrics/transformer_ta_errors.html --gpu-id ${vars.gpu_id}
+
+  - name: distill-ta
+    help: Teach the small model with the transformer's labels on posts and news.
+    script:
+      - python -m spacy_vn_ta distill training/transformer_ta/model-best "${vars.data}/ta/text/social.txt.xz" "${vars.data}/ta/text/news.txt.xz" --lang ta --train corpus/tweets/train.spacy --dev corpus/tweets/dev.spacy --exclude corpus/tweets/test.spacy --vectors vectors/ta --words 500000 --output training/ta_distilled --gpu-id ${vars.gpu_id}
+    deps: [configs/ta.cfg, training/transformer_ta/model-best, vectors/ta]
+    outputs: [training/ta_distilled/model-best]
+
+  - name: report-distilled-ta
+    help: Report its errors.
+    script:
+      - python -m spacy_vn_ta errors corpus/tweets/test.spacy --lang ta --model training/ta_distilled/model-best --train corpus/tweets/train.spacy --json metrics/ta_distilled_errors.json --html metrics/ta_distilled_errors.html --gpu-id ${vars.gpu_id}
 
   - name: check-multiner
     help: Check that multiNER is there and whole, with the unlabelled Tamil text.

@@ -2,7 +2,7 @@
 
     python benchmarks/accuracy.py [PART ...]
 
-Run the all, vietnamese, distill, tamil and multiner workflows first: they train seed 0.
+First run the workflows that train seed 0: all, vietnamese, distill, tamil, distill-tamil, multiner.
 """
 
 import argparse
@@ -23,6 +23,11 @@ from spacy_vn_ta.pipeline.evaluation import analyze_pipeline
 SEEDS = (1, 2)
 # Each corpus's language, and the name that its workflow gives its vectors and pipeline.
 CORPORA = {"vlsp2016": ("vi", "vi"), "tweets": ("ta", "ta"), "multiner": ("ta", "multiner")}
+# The text that the distill workflows label, and how many words of it.
+UNLABELLED = {
+    "vlsp2016": (["news.txt.xz"], 3_000_000),
+    "tweets": (["social.txt.xz", "news.txt.xz"], 500_000),
+}
 
 
 def report(corpus: str, system: str, scores: list[float]) -> None:
@@ -62,19 +67,22 @@ def tweets_and_sample() -> None:
     report_ours("tweets", "`ta`, with the embedded sample", runs)
 
 
-def distilled(text: Path) -> None:
-    pipelines = [Path("training/vi_distilled/model-best")]
+def distilled(corpus: str, data: Path) -> None:
+    lang, (texts, words) = CORPORA[corpus][0], UNLABELLED[corpus]
+    first = Path("training", f"{lang}_distilled")
+    pipelines = [first / "model-best"]
     for seed in SEEDS:
-        output = RUNS / f"vi_distilled_{seed}"
+        output = RUNS / f"{first.name}_{seed}"
         pipelines.append(output / "model-best")
         if not (output / "model-last").exists():
-            command = f"""-m spacy_vn_ta distill training/transformer_vi/model-best {text} --lang vi
-                --train corpus/vlsp2016/train.spacy --dev corpus/vlsp2016/dev.spacy
-                --exclude corpus/vlsp2016/test.spacy --vectors vectors/vi --output {output}
-                --labels training/vi_distilled/labels --system.seed {seed}"""
-            arguments = [sys.executable, *command.split()]
+            options = f"""-m spacy_vn_ta distill training/transformer_{lang}/model-best
+                --lang {lang} --train corpus/{corpus}/train.spacy --dev corpus/{corpus}/dev.spacy
+                --exclude corpus/{corpus}/test.spacy --vectors vectors/{lang} --output {output}
+                --words {words} --labels {first / "labels"}"""
+            files = [data / lang / "text" / text for text in texts]
+            arguments = [sys.executable, *options.split(), *files, f"--system.seed={seed}"]
             subprocess.run(arguments, env=ONE_THREAD, stdout=sys.stderr, check=True)
-    report_ours("vlsp2016", "`vi`, distilled", pipelines)
+    report_ours(corpus, f"`{lang}`, distilled", pipelines)
 
 
 def trained_peers(corpus: str) -> None:
@@ -88,14 +96,15 @@ def trained_peers(corpus: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = [*CORPORA, "distilled", "sample", *(f"peers-{corpus}" for corpus in CORPORA)]
+    parts = [*CORPORA, *(f"distilled-{corpus}" for corpus in UNLABELLED), "sample"]
+    parts += [f"peers-{corpus}" for corpus in CORPORA]
     parser.add_argument("parts", nargs="*", default=parts, help=" ".join(parts))
     parser.add_argument("--data", type=Path, default=Path("data"))
     options = parser.parse_args()
     print_header("Corpus", "System", "F1", "Range over seeds")
     for part in options.parts:
-        if part == "distilled":
-            distilled(options.data / "vi/text/news.txt.xz")
+        if part.startswith("distilled-"):
+            distilled(part.removeprefix("distilled-"), options.data)
         elif part == "sample":
             tweets_and_sample()
         elif part.startswith("peers-"):

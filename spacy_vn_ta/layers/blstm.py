@@ -15,6 +15,8 @@ from .rows import join_words, split_by_doc
 from .shim import EncoderShim
 
 TokenEncoder = Model[list[Doc], list[Floats2d]]
+# Losses are per this many words, so that the optimizer's clipping means the same at any batch size.
+LOSS_WORDS = 100
 
 
 def build_blstm(
@@ -29,6 +31,8 @@ def build_blstm(
     hidden_width: int = 128,
     spelling_dropout: float = 0.3,
     reduced_precision: bool = True,
+    token_dropout: float = 0.0,
+    neighbour_loss: float = 0.0,
 ) -> TokenEncoder:
     """The settings are described in docs/components.md."""
     settings = EncoderSettings(
@@ -42,6 +46,8 @@ def build_blstm(
         input_width=input_width,
         hidden_width=hidden_width,
         spelling_dropout=spelling_dropout,
+        token_dropout=token_dropout,
+        neighbour_loss=neighbour_loss,
     )
     return Model(
         "blstm",
@@ -69,20 +75,24 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     if not len(batch.positions):
         nothing = model.ops.alloc2f(0, model.get_dim("nO"))
         return split_by_doc(model.ops, nothing, batch), lambda d_rows: []
-    if is_train:
-        outputs = _train(shim, batch, model.attrs["dropout_rate"]).float()
-    else:
+    if not is_train:
         unchanged = torch.eye(model.get_dim("nO"), device=shim.encoder.word_counts.device)
-        outputs = shim.predictor(batch, unchanged)
+        rows = cast(Floats2d, torch2xp(shim.predictor(batch, unchanged)))
+        return split_by_doc(model.ops, rows, batch), lambda d_rows: []
+    states, own_loss = _train(shim, batch, model.attrs["dropout_rate"])
+    outputs = states.float()
 
     def backprop(d_rows: list[Floats2d]) -> list[Doc]:
-        outputs.backward(xp2torch(join_words(model.ops, d_rows, batch), device=outputs.device))
+        d_outputs = xp2torch(join_words(model.ops, d_rows, batch), device=outputs.device)
+        ((outputs * d_outputs).sum() + own_loss * LOSS_WORDS / len(outputs)).backward()
         return []
 
     return split_by_doc(model.ops, cast(Floats2d, torch2xp(outputs)), batch), backprop
 
 
-def _train(shim: EncoderShim, batch: TokenBatch, dropout: float) -> torch.Tensor:
+def _train(
+    shim: EncoderShim, batch: TokenBatch, dropout: float
+) -> tuple[torch.Tensor, torch.Tensor]:
     lexicon, offsets, pairs = shim.lexicon, batch.sentence_offsets, None
     features, hashes = lexicon.describe(batch.forms)
     if shim.encoder.pairs:

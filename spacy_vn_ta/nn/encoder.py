@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from .blstm import BLSTM
 from .char_cnn import CharacterCNN
+from .neighbours import NeighbourLoss
 
 N_SHAPES = 6
 
@@ -28,6 +29,8 @@ class EncoderSettings:
     input_width: int
     hidden_width: int
     spelling_dropout: float
+    token_dropout: float
+    neighbour_loss: float
 
 
 class FormFeatures(NamedTuple):
@@ -73,6 +76,11 @@ class Encoder(nn.Module):
             else None
         )
         self.blstm = BLSTM(input_width=settings.input_width, hidden_width=settings.hidden_width)
+        self.neighbours = (
+            NeighbourLoss(hidden_width=settings.hidden_width, vector_width=vector_width)
+            if settings.neighbour_loss and vector_width
+            else None
+        )
 
     def forward(
         self,
@@ -81,16 +89,26 @@ class Encoder(nn.Module):
         pair_vectors: np.ndarray | None,
         offsets: np.ndarray,
         dropout: float,
-    ) -> Tensor:
-        """(words, 2 * hidden width), for training, where dropout makes each occurrence differ.
+    ) -> tuple[Tensor, Tensor]:
+        """For training, where dropout makes each occurrence of a token differ.
 
+        Gives the states, (words, 2 * hidden width), and the encoder's own loss.
         pair_vectors: (words + 1, vector width); row i is for the pair of words i - 1 and i.
         """
         inputs = self.embed(features, self._tensor(form_ids), dropout)
+        if dropout and self.settings.token_dropout:
+            # A word that shows nothing must be tagged from its context, as a new name is.
+            inputs = inputs * (
+                torch.rand(len(inputs), 1, device=inputs.device) >= self.settings.token_dropout
+            )
         if pair_vectors is not None:
             ending, starting = self.embed_pairs(pair_vectors, dropout).unbind(1)
             inputs = inputs + ending[:-1] + starting[1:]
-        return _drop(self.blstm(inputs, offsets), dropout)
+        states, loss = self.blstm(inputs, offsets), inputs.new_zeros(())
+        if self.neighbours:
+            vectors = self._tensor(features.vectors[form_ids])
+            loss = self.settings.neighbour_loss * self.neighbours(states, vectors, offsets)
+        return _drop(states, dropout), loss
 
     def embed(
         self, features: FormFeatures, form_ids: Tensor | slice = slice(None), dropout: float = 0.0
@@ -109,8 +127,9 @@ class Encoder(nn.Module):
         vectors = self._tensor(features.vectors)[form_ids]
         if dropout and vectors.shape[1]:
             # Spellings let the model learn names by heart; without them it must read the vectors.
-            kept = torch.rand_like(vectors[:, :1]) >= self.settings.spelling_dropout
-            parts = [part * kept for part in parts]
+            draws = torch.rand_like(vectors[:, :1])
+            parts = [part * (draws >= self.settings.spelling_dropout) for part in parts]
+            vectors = vectors * (draws < 1 - self.settings.token_dropout)
         inputs = self.projection(_drop(torch.cat([*parts, vectors], dim=1), dropout))
         if self.shapes:
             inputs = inputs + self.shapes(self._tensor(features.shapes)[form_ids])

@@ -9,7 +9,7 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..layers.blstm import find_shim
+from ..layers.blstm import LOSS_WORDS, find_shim
 from ..layers.emissions import (
     Scores,
     add_label_weights,
@@ -152,8 +152,7 @@ class CRFEntityRecognizer(Recognizer):
         loss, d_emissions, d_transitions = crf.loss_and_gradients(
             emissions, batch.sentence_offsets, transitions, gold
         )
-        # Per hundred words, so that the optimizer's clipping means the same at any batch size.
-        scale = 100 / len(gold)
+        scale = LOSS_WORDS / len(gold)
         return loss, (d_emissions * scale, d_transitions * scale)
 
     def score_tags(self, batch: TokenBatch) -> Scores:

@@ -23,6 +23,8 @@ _FIRST_STAGE_FACTORS = {
     "training.optimizer.learn_rate.initial_rate": 0.5,
     "training.batcher.augmenters.case.lower": 1.5,
     "components.crf_ner.model.spelling_dropout": 0.5,
+    "components.crf_ner.model.token_dropout": 0.0,
+    "components.crf_ner.model.neighbour_loss": 0.0,
 }
 _RESTORED_FOR_GOLD = ("training.dropout", "training.batcher.size")
 

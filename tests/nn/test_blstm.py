@@ -3,9 +3,11 @@ import itertools
 import numpy as np
 import pytest
 import torch
+from torch.nn.functional import mse_loss
 
 from spacy_vn_ta.nn.blstm import BLSTM
 from spacy_vn_ta.nn.char_cnn import CharacterCNN
+from spacy_vn_ta.nn.neighbours import NeighbourLoss
 
 
 @pytest.fixture
@@ -36,3 +38,26 @@ def test_a_word_s_characters_are_read_alike_in_any_company(window):
     cnn = CharacterCNN(width=4, filters=6, window=window)
     words = ["Huế", "a", "x" * 100_000, "சென்னை", "😀"]
     torch.testing.assert_close(cnn(words), torch.cat([cnn([word]) for word in words]))
+
+
+@pytest.mark.parametrize("window", [2, 3, 4])
+def test_the_character_cnn_is_a_convolution_and_a_maximum(window):
+    cnn, word = CharacterCNN(width=4, filters=6, window=window), "சென்னை Huế"
+    padded = " " * (window // 2) + word + " " * (window - 1 - window // 2)
+    characters = cnn.embedding(torch.tensor([ord(character) % 2039 for character in padded]))
+    filters = cnn.convolution.weight.view(6, window, 4).transpose(1, 2)
+    responses = torch.nn.functional.conv1d(characters.T, filters, cnn.convolution.bias)
+    torch.testing.assert_close(cnn([word])[0], responses.amax(dim=1))
+
+
+def test_neighbour_loss_sums_the_guesses_within_each_sentence():
+    torch.manual_seed(0)
+    loss, offsets = NeighbourLoss(hidden_width=4, vector_width=3), np.array([0, 1, 4, 4, 6])
+    states, vectors = torch.randn(6, 8), torch.randn(6, 3)
+    expected = sum(
+        mse_loss(loss.following(states[word, :4]), vectors[word + 1])
+        + mse_loss(loss.preceding(states[word + 1, 4:]), vectors[word])
+        for word in (1, 2, 4)
+    )
+    torch.testing.assert_close(loss(states, vectors, offsets), expected)
+    assert loss(states[:1], vectors[:1], offsets[:2]) == 0

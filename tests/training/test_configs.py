@@ -11,6 +11,7 @@ import spacy
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
 
+from spacy_vn_ta.layers.blstm import find_shim
 from spacy_vn_ta.training.augmenters import create_case_augmenter, create_diacritics_augmenter
 from spacy_vn_ta.training.batcher import create_batcher
 from spacy_vn_ta.training.reader import create_sentence_reader
@@ -38,6 +39,16 @@ def test_small_configs(name, with_vectors, vectors, tiny_corpus, tmp_path, capsy
     assert ("3 vectors of width 2 cover" in capsys.readouterr().out) == with_vectors
     assert nlp.get_pipe("crf_ner").labels == ("LOC", "LOC-CITY", "ORG", "PER")
     assert nlp("Ông An đến Hà Nội.").has_annotation("ENT_IOB", require_complete=True)
+
+
+def test_the_tamil_config_learns_to_guess_neighbours(vectors, tiny_corpus, tmp_path):
+    overrides = {"paths.vectors": vectors, "training.optimizer.weight_decay": 0.0}
+    before, after = (
+        find_shim(nlp.get_pipe("crf_ner").model).encoder.neighbours.following.weight
+        for steps in (1, 5)
+        for nlp in [train_briefly("ta", tiny_corpus, tmp_path / str(steps), steps, **overrides)]
+    )
+    assert not before.equal(after)
 
 
 def test_a_broken_vector_file_is_one_line(vectors, tiny_corpus, tmp_path, capsys):
