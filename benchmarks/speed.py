@@ -15,11 +15,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import peers
+import spacy
 from runs import ONE_THREAD, RUNS, print_header, print_row, progress
+from spacy.training import Example
 
 import spacy_vn_ta
 from spacy_vn_ta.corpora import read_docs
 from spacy_vn_ta.files import read_lines
+from spacy_vn_ta.pipeline.scorer import score_entities
 from spacy_vn_ta.text.batch import split_sentences
 
 HERE = Path(__file__).parent
@@ -100,6 +103,22 @@ def prediction(data: Path, gpu_id: int) -> None:
     )
 
 
+def precision() -> None:
+    """What the default fixed-point arithmetic changes, on the dev sets."""
+    print_header("Pipeline", "F1", "F1 in float32", "Entities that differ", "Largest score change")
+    for lang, pipeline in OURS.items():
+        gold, f1, found = list(read_docs(f"corpus/{CORPUS[lang]}/dev.spacy", lang)), [], []
+        for reduced in (True, False):
+            config = {"components.crf_ner.model.reduced_precision": reduced}
+            docs = list(spacy.load(pipeline, config=config).pipe(doc.text for doc in gold))
+            f1.append(f"{100 * score_entities(map(Example, docs, gold))['ents_f']:.2f}")
+            numbered = ((index, ent) for index, doc in enumerate(docs) for ent in doc.ents)
+            found.append({(index, e.start, e.end, e.label_): e._.score for index, e in numbered})
+        fixed, exact = found
+        change = max(abs(fixed[key] - exact[key]) for key in fixed.keys() & exact.keys())
+        print_row(lang, *f1, f"{len(fixed.keys() ^ exact.keys())} of {len(exact)}", f"{change:.3f}")
+
+
 def loading() -> None:
     print_header("Load and first Doc", "Ours, s", "spaCy, s", "Ours takes")
     for lang, pipeline in OURS.items():
@@ -154,6 +173,7 @@ def main() -> None:
     news = options.data / "vi/text/news.txt.xz"
     parts = {
         "prediction": lambda: prediction(options.data, options.gpu_id),
+        "precision": precision,
         "loading": loading,
         "training": training,
         "growth": growth,

@@ -13,7 +13,7 @@ from ..text.batch import TokenBatch
 from .lexicon import Lexicon
 
 CACHED_FORMS = 1 << 17
-_ROWS_PER_CALL = 2048
+_FORMS_PER_CALL = 2048
 _NO_PAIR = 0
 
 
@@ -52,16 +52,16 @@ class Predictor:
         return reader
 
     def _clear(self, least_rows: int) -> None:
-        weight = self.encoder.projection.weight
-        capacity = max(CACHED_FORMS * self.rows_per_word, least_rows + 2)
-        # numpy asks for huge pages, and torch does not: filling the table faults far less often.
-        empty = np.empty((capacity, len(weight)), np.float32)
-        self.inputs, self.n_rows = torch.as_tensor(empty, device=weight.device), 2
-        self.inputs[: self.n_rows] = 0
-        self.hashes = np.empty(capacity, np.uint64)
         self.slots: dict[str, int] = {}
         # The last is for the vector row -1, which stands for no pair.
-        self.pair_slots = np.append(np.full(self.lexicon.n_vectors, -1, np.int32), _NO_PAIR)
+        self.pair_slots = np.append(np.full(self.lexicon.n_vectors, -1), _NO_PAIR)
+        weight = self.encoder.projection.weight
+        capacity = max(CACHED_FORMS * self.rows_per_word, least_rows + 2)
+        self.hashes = np.empty(capacity, np.uint64)
+        # numpy asks for huge pages, and torch does not: filling the table faults far less often.
+        table = np.empty((capacity, len(weight)), np.float32)
+        table[:2] = 0
+        self.inputs, self.n_rows = torch.as_tensor(table, device=weight.device), 2
 
     def _find_rows(self, batch: TokenBatch) -> np.ndarray:
         n_words = len(batch.form_ids)
@@ -81,8 +81,8 @@ class Predictor:
         missing = np.flatnonzero(slots < 0).tolist()
         if missing:
             new_forms = list(dict.fromkeys(forms[index] for index in missing))
-            for start in range(0, len(new_forms), _ROWS_PER_CALL):
-                some = new_forms[start : start + _ROWS_PER_CALL]
+            for start in range(0, len(new_forms), _FORMS_PER_CALL):
+                some = new_forms[start : start + _FORMS_PER_CALL]
                 features, hashes = self.lexicon.describe(some)
                 added = self._append(self.encoder.embed(features))
                 self.hashes[added.start : added.stop] = hashes

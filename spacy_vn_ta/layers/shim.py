@@ -12,6 +12,7 @@ from thinc.api import Optimizer, PyTorchShim, xp2torch
 from thinc.util import get_torch_default_device
 
 from ..nn.encoder import Encoder, EncoderSettings
+from ..nn.int16_matmul import HAS_FAST_INT16
 from ..nn.precision import has_fast_bfloat16
 from ..vectors.table import VectorTable, hash_keys
 from .lexicon import Lexicon, standardise
@@ -43,7 +44,8 @@ class EncoderShim(PyTorchShim):
     @property
     def predictor(self) -> Predictor:
         if self._predictor is None:
-            fixed_point = self.reduced_precision and self.encoder.word_counts.is_cpu
+            is_cpu = self.encoder.word_counts.is_cpu
+            fixed_point = self.reduced_precision and HAS_FAST_INT16 and is_cpu
             self._predictor = Predictor(self.encoder, self.lexicon, fixed_point)
         return self._predictor
 

@@ -98,9 +98,8 @@ class Encoder(nn.Module):
         inputs = self.embed(features, self._tensor(form_ids), dropout)
         if dropout and self.settings.token_dropout:
             # A word that shows nothing must be tagged from its context, as a new name is.
-            inputs = inputs * (
-                torch.rand(len(inputs), 1, device=inputs.device) >= self.settings.token_dropout
-            )
+            shown = torch.rand(len(inputs), 1, device=inputs.device) >= self.settings.token_dropout
+            inputs = inputs * shown
         if pair_vectors is not None:
             ending, starting = self.embed_pairs(pair_vectors, dropout).unbind(1)
             inputs = inputs + ending[:-1] + starting[1:]

@@ -1,6 +1,6 @@
 """Products of a few int16 rows and an int16 matrix, as vector instructions for numba kernels.
 
-The code is portable LLVM. On x86 it compiles to VNNI or `pmaddwd`, which do twice the work of
+The code is plain LLVM. On x86 it compiles to VNNI or `pmaddwd`, which do twice the work of
 float32 instructions. numba's cache does not notice edits here: delete `__pycache__` after one.
 """
 
@@ -17,10 +17,10 @@ from numba.extending import intrinsic
 from .aligned import aligned_zeros
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+# Elsewhere the results are the same, but torch's float32 is the better choice.
+HAS_FAST_INT16 = "+avx2" in _FEATURES
 # A tile of sums, ROWS by _VECTORS vectors of _LANES, is as large as the registers hold.
-ROWS, _VECTORS, _LANES = (
-    (6, 4, 16) if "+avx512bw" in _FEATURES else (4, 2, 8) if "+avx2" in _FEATURES else (4, 2, 4)
-)
+ROWS, _VECTORS, _LANES = (6, 4, 16) if "+avx512bw" in _FEATURES else (4, 2, 8)
 _TILE_WIDTH = _VECTORS * _LANES
 _INT16, _INT32 = ir.IntType(16), ir.IntType(32)
 

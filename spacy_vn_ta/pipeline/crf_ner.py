@@ -29,7 +29,7 @@ from .recognizer import Entities, Recognizer, register_score_extension, training
 
 _SAMPLE_DOCS = 10
 _LOWEST_FLOOR = 0.01
-_TEMPERATURES = 0.5, 10
+_COLDEST, _WARMEST = 0.5, 10
 
 
 class CRFEntityRecognizer(Recognizer):
@@ -57,10 +57,8 @@ class CRFEntityRecognizer(Recognizer):
             raise ValueError(f"threshold is a probability, from 0 to 1, not {threshold}")
         if decode_above is not None and not _LOWEST_FLOOR <= decode_above < 1:
             raise ValueError(f"decode_above is from {_LOWEST_FLOOR} to below 1, not {decode_above}")
-        if not _TEMPERATURES[0] <= temperature <= _TEMPERATURES[1]:
-            raise ValueError(
-                "temperature is from {} to {}, not {}".format(*_TEMPERATURES, temperature)
-            )
+        if not _COLDEST <= temperature <= _WARMEST:
+            raise ValueError(f"temperature is from {_COLDEST} to {_WARMEST}, not {temperature}")
         super().__init__(vocab, build_crf_scorer(encoder), name, scorer)
         self.threshold, self.context_weight = threshold, context_weight
         self.decode_above, self.temperature = decode_above, temperature

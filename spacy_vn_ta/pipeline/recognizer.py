@@ -23,7 +23,7 @@ from .scorer import score_entities
 from .token_kinds import cut_compounds, typical_compounds, warn_if_unsegmented
 
 FORMAT_VERSION = 1
-# Batches close at this many tokens: enough to sort into even lengths, and a bound on memory.
+# Batches close at this many tokens: enough to share the fixed costs, and a bound on memory.
 _BATCH_TOKENS = 32_000
 # With many labels they close sooner, so that the tag scores stay in the cache.
 _BATCH_SCORES = 1_000_000

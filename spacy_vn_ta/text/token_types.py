@@ -37,10 +37,11 @@ class TokenTypes:
                 new_forms = list(map(normal_form, texts))
                 forms[new] = np.array(new_forms, object)
                 kinds[new] = list(map(_kind, texts, new_forms))
-                # Of two new ids with one slot, only one may write to it.
-                self._orths[slots[new]] = orths[new]
-                kept = new[self._orths[slots[new]] == orths[new]]
-                self._forms[slots[kept]], self._kinds[slots[kept]] = forms[kept], kinds[kept]
+                targets, first = np.unique(slots[new], return_index=True)
+                # In this order, an interruption leaves no id with another's form.
+                self._orths[targets], kept = 0, new[first]
+                self._forms[targets], self._kinds[targets] = forms[kept], kinds[kept]
+                self._orths[targets] = orths[kept]
         return forms.tolist(), kinds
 
 

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import platform
 import subprocess
 import sys
 
@@ -12,7 +11,7 @@ import torch
 
 from spacy_vn_ta.nn.blstm import BLSTM
 from spacy_vn_ta.nn.int16_blstm import Int16BLSTM
-from spacy_vn_ta.nn.int16_matmul import ROWS, make_sums, multiply, pack
+from spacy_vn_ta.nn.int16_matmul import HAS_FAST_INT16, ROWS, make_sums, multiply, pack
 
 LENGTHS = [[], [0, 1, 0], [3, 1, 2], [700, 5], list(range(1, 40))]
 
@@ -71,12 +70,9 @@ def test_huge_inputs_saturate_the_gates_and_never_wrap_around():
     )
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86 instruction sets")
-@pytest.mark.parametrize("features", ["+sse2", "+avx2,+fma"])
-def test_on_processors_with_narrower_vectors(features, tmp_path):
-    if "avx2" in features and torch.backends.cpu.get_cpu_capability() == "DEFAULT":
-        pytest.skip("this processor has no AVX2")
-    target = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": features}
+@pytest.mark.skipif(not HAS_FAST_INT16, reason="needs AVX2")
+def test_on_a_processor_without_avx512(tmp_path):
+    target = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "+avx2,+fma"}
     command = [sys.executable, "-m", "pytest", "-n0", __file__, "-k", "equals_torch or products"]
     environment = os.environ | target | {"NUMBA_CACHE_DIR": str(tmp_path)}
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
