@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from .biluo import covered_words
+from .precision import repeatable_linear
 
 # Code points modulo this prime keep Latin, Vietnamese and Tamil letters apart, with no alphabet.
 _N_CHARACTERS = 2039
@@ -42,7 +43,7 @@ class CharacterCNN(nn.Module):
         # Multiplying once for each distinct character and place leaves only sums for the text.
         tensor = partial(torch.as_tensor, device=self.embedding.weight.device)
         filters = self.convolution.weight.unflatten(1, (self.window, -1)).transpose(0, 1)
-        shares = nn.functional.linear(self.embedding(tensor(alphabet)), filters.flatten(0, 1))
+        shares = repeatable_linear(self.embedding(tensor(alphabet)), filters.flatten(0, 1))
         shares = shares.float().view(len(alphabet) * self.window, -1)
         responses = nn.functional.embedding_bag(tensor(windows), shares, mode="sum")
         everything, starts = np.arange(len(responses)), np.cumsum(lengths) - lengths

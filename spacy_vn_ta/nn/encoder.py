@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from .blstm import BLSTM
 from .char_cnn import CharacterCNN
 from .neighbours import NeighbourLoss
+from .precision import repeatable_linear
 
 N_SHAPES = 6
 
@@ -129,7 +130,8 @@ class Encoder(nn.Module):
             draws = torch.rand_like(vectors[:, :1])
             parts = [part * (draws >= self.settings.spelling_dropout) for part in parts]
             vectors = vectors * (draws < 1 - self.settings.token_dropout)
-        inputs = self.projection(_drop(torch.cat([*parts, vectors], dim=1), dropout))
+        joined = _drop(torch.cat([*parts, vectors], dim=1), dropout)
+        inputs = repeatable_linear(joined, self.projection.weight) + self.projection.bias
         if self.shapes:
             inputs = inputs + self.shapes(self._tensor(features.shapes)[form_ids])
         return inputs
@@ -138,7 +140,7 @@ class Encoder(nn.Module):
         """(pairs, 2, input width): what each adds to the word that ends it and that starts it."""
         assert self.pairs
         weight = torch.cat(self.pairs.weight.chunk(2, dim=1))
-        inputs = _drop(self._tensor(vectors).float(), dropout) @ weight.T
+        inputs = repeatable_linear(_drop(self._tensor(vectors).float(), dropout), weight)
         return inputs.view(len(inputs), 2, -1)
 
     def _tensor(self, array: np.ndarray) -> Tensor:

@@ -1,9 +1,10 @@
-"""When bfloat16 pays, and keeping torch's threads safe in forked processes."""
+"""Which number format to use, and keeping torch's threads safe in forked processes."""
 
 import os
 from functools import cache, partial
 
 import torch
+from torch import Tensor
 
 # OpenMP's threads do not survive a fork: a child that tried to use them would hang.
 if hasattr(os, "register_at_fork"):
@@ -18,3 +19,13 @@ def has_fast_bfloat16(device: torch.device) -> bool:
         and torch.backends.mkldnn.is_available()
         and torch.cpu._is_avx512_bf16_supported()
     )
+
+
+def repeatable_linear(inputs: Tensor, weight: Tensor) -> Tensor:
+    """`inputs @ weight.T`, where in prediction a row's result does not depend on the other rows.
+
+    The order of a matrix product's sums varies with its size. Summing in float64 hides that.
+    """
+    if torch.is_inference_mode_enabled():
+        return (inputs.double() @ weight.double().T).float()
+    return inputs @ weight.T

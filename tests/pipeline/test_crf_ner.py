@@ -1,5 +1,6 @@
 """Training and prediction."""
 
+import itertools
 import unicodedata
 
 import numpy as np
@@ -13,6 +14,7 @@ import spacy_vn_ta
 from spacy_vn_ta.layers import predictor
 from spacy_vn_ta.layers.blstm import find_shim
 from spacy_vn_ta.nn.biluo import UNKNOWN, count_tags, read_spans
+from spacy_vn_ta.nn.int16_matmul import HAS_FAST_INT16
 from spacy_vn_ta.pipeline.known_tags import gold_tags
 from spacy_vn_ta.text.batch import TokenBatch
 from spacy_vn_ta.text.keys import normal_form
@@ -167,6 +169,41 @@ def test_prediction_computes_what_training_does(reduced_precision, cached_forms,
         expected = model.begin_update(docs)[0][0]
         tolerance = 0.1 if reduced_precision else 1e-3
         np.testing.assert_allclose(model.predict(docs)[0], expected, atol=tolerance)
+
+
+@pytest.mark.skipif(not HAS_FAST_INT16, reason="only fixed point repeats to the last bit")
+@pytest.mark.parametrize("lang", ["vi", "ta"])
+def test_scores_do_not_depend_on_what_was_tagged_before(lang):
+    words = [
+        "Ông",
+        "An",
+        "ở",
+        "Hà",
+        "Nội",
+        "và",
+        "Đà",
+        "Nẵng",
+        "aa",
+        "Công",
+        "ty",
+        "Sao",
+        "Mai",
+        "கயல்விழி",
+        "மதுரை",
+        "வந்தார்",
+        ".",
+    ]
+    texts = [" ".join(pair) for pair in itertools.permutations(words, 2)]
+    alone, together = (spacy_vn_ta.load(lang) for _ in range(2))
+    predict_alone, predict_together = (
+        n.get_pipe("crf_ner").model.predict for n in (alone, together)
+    )
+    docs = list(map(alone.make_doc, [*words, *texts]))
+    expected = np.concatenate([predict_alone([doc])[0] for doc in docs])
+    np.testing.assert_array_equal(predict_together(docs)[0], expected)
+    first, second = (find_shim(n.get_pipe("crf_ner").model).predictor for n in (alone, together))
+    for form, slot in first.slots.items():
+        assert first.inputs[slot].equal(second.inputs[second.slots[form]])
 
 
 def test_a_label_added_after_predicting_is_scored(trained):
