@@ -64,6 +64,7 @@ def _token_pattern() -> re.Pattern[str]:
     tamil = "\u0b83-\u0bb9\u0bd0\u0be6-\u0bf2"
     latin_run = f"[{latin}][{latin}\u0300-\u036f]*+"
     hidden = f"[{INVISIBLE}]++"
+    # No group is possessive: Python before 3.11.5 matches those wrongly.
     tokens = [
         r"\s+",
         rf"{LINK_START}[!#-&*-;=?-Z_a-z~]{{0,2000}}[0-9A-Za-z/=_#&%-]",
@@ -71,16 +72,16 @@ def _token_pattern() -> re.Pattern[str]:
         # Addresses, domains and file names.
         r"[0-9A-Za-z][0-9A-Za-z_.@+-]{0,63}\.(?:com|net|org|gov|edu|vn|lk|pdf|docx?|xlsx?|jpg|png)"
         rf"(?![{latin}\u0300-\u036f])",
-        r"[0-9]++(?:[.,:][0-9]++)++",
+        r"[0-9]++(?:[.,:][0-9]++)+",
         # An apostrophe joins (H'Lanh) unless it is an English possessive.
-        rf"{latin_run}(?:(?:{hidden}|['’](?![sS](?![{latin}\u0300-\u036f]))){latin_run})*+",
-        rf"[{tamil}](?:[\u0b80-\u0bf2]++|{hidden}(?=[\u0b80-\u0bf2]))*+",
-        rf"(?:(?![{latin}{tamil}])[^\W_][{mark}]*+)++",
+        rf"{latin_run}(?:(?:{hidden}|['’](?![sS](?![{latin}\u0300-\u036f]))){latin_run})*",
+        rf"[{tamil}](?:[\u0b80-\u0bf2]++|{hidden}(?=[\u0b80-\u0bf2]))*",
+        rf"(?:(?![{latin}{tamil}])[^\W_][{mark}]*+)+",
         "[\U0001f1e6-\U0001f1ff]{2}",
         r"[.…]++",
         r"[!?]++",
         ".",
     ]
     # The tail completes the last grapheme: its marks, and the rest of a joined emoji.
-    tail = f"(?:[{mark}]++(?:(?<=\u200d)[{pictograph}])?)*+"
+    tail = f"(?:[{mark}]++(?:(?<=\u200d)[{pictograph}])?)*"
     return re.compile(f"{tokens[0]}|(?:{'|'.join(tokens[1:])}){tail}")

@@ -127,3 +127,10 @@ def test_rules_survive_saving():
     text = "".join(itertools.chain(PIECES, WORDS))
     restored = spacy_vn_ta.blank("vi").from_bytes(NLP["vi"].to_bytes())
     assert [t.text for t in restored(text)] == [t.text for t in NLP["vi"](text)]
+
+
+@pytest.mark.parametrize("make", [spacy_vn_ta.blank, spacy_vn_ta.load])
+@pytest.mark.parametrize("lang", ["vi", "ta"])
+def test_no_possessive_group_which_early_pythons_match_wrongly(make, lang):
+    pattern = make(lang).tokenizer.infix_finditer.__self__.pattern
+    assert not regex.search(r"\)[*+?]\+", pattern)
