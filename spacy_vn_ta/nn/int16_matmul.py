@@ -12,9 +12,9 @@ from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic
 
 from .aligned import aligned_zeros
+from .intrinsics import broadcast, intrinsic
 
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 # Elsewhere the results are the same, but torch's float32 is the better choice.
@@ -88,8 +88,8 @@ def _tile_product(n_rows: int) -> Callable:
             ]
             for row, row_totals in zip(rows, totals, strict=True):
                 cell = pointer(1, [row, builder.mul(loop.index, index(2))], _INT32)
-                first = builder.insert_element(sums(None), builder.load(cell, align=2), _INT32(0))
-                pair = builder.bitcast(builder.shuffle_vector(first, first, sums(None)), pairs)
+                both = builder.load(cell, align=2)
+                pair = builder.bitcast(broadcast(builder, both, _LANES), pairs)
                 for weight, total in zip(weights, row_totals, strict=True):
                     step = _multiply_pairs(builder, pair, weight)
                     builder.store(builder.add(builder.load(total), step), total)

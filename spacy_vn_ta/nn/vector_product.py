@@ -4,23 +4,19 @@ At the size of a tag set, a numba loop or a BLAS call spends most of its time se
 numba's cache does not notice edits here: delete `__pycache__` after one.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from .aligned import aligned_zeros
+from .intrinsics import broadcast, intrinsic
 
 _BLOCK = 48
-_INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.DoubleType(), _BLOCK)
 _FUSED = ("contract",)
-# numba's own annotation keeps the first parameter, which callers do not pass.
-_intrinsic: Callable[[Callable], Callable] = intrinsic
 
 
 @njit
@@ -33,7 +29,7 @@ def pad_columns(matrix: np.ndarray) -> np.ndarray:
     return padded
 
 
-@_intrinsic
+@intrinsic
 def multiply(_: Any, product: Any, vector: Any, matrix: Any) -> Any:
     """`product[:] = vector @ matrix`, for a matrix from `pad_columns`. It checks no bounds."""
 
@@ -52,8 +48,7 @@ def multiply(_: Any, product: Any, vector: Any, matrix: Any) -> Any:
             builder.store(_VECTOR(None), total)
             with cgutils.for_range(builder, height) as row:
                 factor = builder.load(builder.gep(vector.data, [row.index]))
-                first = builder.insert_element(_VECTOR(None), factor, _INT(0))
-                factors = builder.shuffle_vector(first, first, ir.VectorType(_INT, _BLOCK)(None))
+                factors = broadcast(builder, factor, _BLOCK)
                 cells = block(matrix, builder.add(builder.mul(row.index, width), at))
                 step = builder.fmul(factors, builder.load(cells, align=8), flags=_FUSED)
                 builder.store(builder.fadd(builder.load(total), step, flags=_FUSED), total)

@@ -5,24 +5,21 @@ vector. These need none, because `padded_rows` makes every row whole cache lines
 bounds. numba's cache does not notice edits here: delete `__pycache__` after one.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from ..nn.aligned import aligned_zeros
+from ..nn.intrinsics import broadcast, intrinsic
 
 LANES = 16
 _FLOAT = ir.FloatType()
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
 _FAST = ("fast",)
-# numba's own annotation keeps the first parameter, which callers do not pass.
-_intrinsic: Callable[[Callable], Callable] = intrinsic
 
 
 def padded_rows(n_rows: int, width: int) -> np.ndarray:
@@ -31,7 +28,7 @@ def padded_rows(n_rows: int, width: int) -> np.ndarray:
     return aligned_zeros(n_rows * padded, np.float32).reshape(n_rows, padded)
 
 
-@_intrinsic
+@intrinsic
 def dot(_: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
     """`a[i] @ b[j]`."""
 
@@ -51,16 +48,14 @@ def dot(_: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
     return types.float32(a, types.intp, b, types.intp), generate
 
 
-@_intrinsic
+@intrinsic
 def add_scaled(_: Any, a: Any, i: Any, b: Any, j: Any, scale: Any) -> Any:
     """`a[i] += b[j] * scale`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         target, length = _row(context, builder, signature, args, 0)
         source, _ = _row(context, builder, signature, args, 2)
-        first_lane = builder.insert_element(ir.Constant(_VECTOR, None), args[4], _INT(0))
-        everywhere = ir.Constant(ir.VectorType(_INT, LANES), None)
-        scales = builder.shuffle_vector(first_lane, first_lane, everywhere)
+        scales = broadcast(builder, args[4], LANES)
         with cgutils.for_range(builder, length) as loop:
             step = builder.fmul(
                 builder.load(builder.gep(source, [loop.index])), scales, flags=_FAST
@@ -72,7 +67,7 @@ def add_scaled(_: Any, a: Any, i: Any, b: Any, j: Any, scale: Any) -> Any:
     return types.void(a, types.intp, b, types.intp, types.float32), generate
 
 
-@_intrinsic
+@intrinsic
 def prefetch(_: Any, a: Any, i: Any) -> Any:
     """Start loading `a[i]` into the cache."""
 
